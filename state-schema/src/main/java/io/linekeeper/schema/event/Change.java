@@ -16,6 +16,9 @@ public record Change(Kind kind, String key, String scope, Slice body, Slice cont
   /** Real keys have under 100 characters. */
   public static final int MAX_KEY_CHARS = 1024;
 
+  /** The key of an {@code UNREADABLE} row whose id cannot be read either. */
+  public static final String NO_KEY = "(no id)";
+
   /** How the body applies. The code is what is stored. */
   public enum Kind {
     /** The body is the whole row. */
@@ -26,6 +29,12 @@ public record Change(Kind kind, String key, String scope, Slice body, Slice cont
     PATCH('P'),
     /** The key is gone. The body, if any, gives the removal's version. */
     REMOVE('D'),
+    /** The provider has a row for the key, and it cannot be read. */
+    UNREADABLE('U'),
+    /** Pages only: the row is as the last page gave it, and the stream has not touched it since. */
+    SAME('S'),
+    /** A check of the topic only: the body is a checksum of the key's last record. */
+    CHECKSUM('C'),
     /** Read-back only: the body is the key's last record, as a serialized held row. */
     ADOPT('A'),
     /** Read-back only: someone else wrote this key's last record. */

@@ -1,5 +1,6 @@
 package io.linekeeper.schema.event;
 
+import io.linekeeper.schema.Scope;
 import io.linekeeper.schema.TopicId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,18 +14,48 @@ public sealed interface Event {
 
   long at();
 
-  /** The changes of one frame or page. The guard publishes each batch's net change. */
-  record Rows(TopicId topic, long at, Origin origin, List<Batch> batches) implements Event {}
+  /**
+   * The changes of one frame or page. The guard publishes each batch's net change.
+   *
+   * @param replay they may repeat what has come before
+   * @param madeAfter the provider sent them after this time, and has sent every later change too;
+   *     or {@link #UNKNOWN}, in a replay that may have a hole
+   */
+  record Rows(
+      TopicId topic, long at, Origin origin, boolean replay, long madeAfter, List<Batch> batches)
+      implements Event {
+    public static final long UNKNOWN = Long.MIN_VALUE;
+
+    /** Changes that came as soon as they were made. */
+    public Rows(TopicId topic, long at, Origin origin, List<Batch> batches) {
+      this(topic, at, origin, false, at, batches);
+    }
+
+    public Rows withBatches(List<Batch> others) {
+      return new Rows(topic, at, origin, replay, madeAfter, others);
+    }
+  }
 
   /**
-   * Opens a scan. A topic has one open scan at most, so this abandons any other.
+   * Opens a scan. A scope has one open scan at most, so this abandons any other of that scope.
    *
    * @param asOf the scan's rows reflect everything that happened before this time
+   * @param parts the only parts of the scope that it reads, as its rules name them; empty for all
    */
-  record Begin(TopicId topic, long at, String scope, ScanKind kind, long asOf) implements Event {}
+  record Begin(TopicId topic, long at, String scope, ScanKind kind, long asOf, List<String> parts)
+      implements Event {}
 
-  /** Closes the open scan. Only a complete one sweeps. */
-  record End(TopicId topic, long at, boolean complete) implements Event {}
+  /**
+   * Closes a scope's open scan. Only a complete one sweeps.
+   *
+   * @param scope null in format 1, where a topic had one open scan
+   * @param reaches the scan held a change from this time, so it knows of all before it; or zero
+   */
+  record End(TopicId topic, long at, @Nullable String scope, boolean complete, long reaches)
+      implements Event {}
+
+  /** The topic's scopes from now on. It comes before any row or gap of a new one. */
+  record Scopes(TopicId topic, long at, List<Scope> scopes) implements Event {}
 
   /** Removes every row and mark whose scope is not listed. */
   record Retain(TopicId topic, long at, List<String> scopes) implements Event {}
@@ -37,10 +68,18 @@ public sealed interface Event {
    */
   record Anchor(TopicId topic, long at, long marksBefore) implements Event {}
 
+  /**
+   * Opens or closes a comparison of the data topic with the held rows. In between comes a checksum
+   * of each key's last record.
+   *
+   * @param durableAt all that was received before this time was in the topic before it was read
+   */
+  record Check(TopicId topic, long at, long durableAt, boolean ends) implements Event {}
+
   /** Writes out every held row. A replay starts with it. */
   record Republish(TopicId topic, long at) implements Event {}
 
-  /** Input that could not be read, with as much of it as is worth keeping. */
+  /** Input that could not be used, with as much of it as is worth keeping. */
   record Reject(TopicId topic, long at, String reason, String detail, String sample)
       implements Event {}
 
@@ -48,6 +87,7 @@ public sealed interface Event {
    * The time and the state of the connection. Everything received before it is ahead of it.
    *
    * @param lastFrameAt zero until a frame has come
+   * @param lastUpdateAt when the stream last gave this topic a live change; zero until it has
    */
   record Tick(
       TopicId topic,
@@ -56,32 +96,34 @@ public sealed interface Event {
       @Nullable String reason,
       @Nullable String detail,
       long lastFrameAt,
+      long lastUpdateAt,
       List<String> staleBooks)
       implements Event {}
 
   /**
    * Something may be lost.
    *
-   * @param until the loss lies before this time, which is in the future while a replay of unknown
-   *     length may still deliver old rows
-   * @param urgent a scan should start at once even if this scope has a gap already
+   * @param scope {@link TopicId#WHOLE} for every scope
+   * @param until the loss lies no later than this time
+   * @param urgent a scan should start at once, although it is too early to close the gap
    */
   record Gap(
       TopicId topic,
       long at,
       String scope,
-      String reason,
+      GapReason reason,
       String detail,
       long until,
       boolean urgent)
       implements Event {}
 
   /**
-   * How a repair, or a snapshot that nobody asked for, ended.
+   * How a scan ended.
    *
-   * @param requestId empty for a snapshot
+   * @param requestId empty for a snapshot, and for a scope that another's scan has proven too
    * @param lagMs how far its data may trail: it proves what happened before {@code beganAt - lagMs}
-   * @param failure why it proves nothing, or null if it was complete
+   * @param partial it read only part of the scope, which serves as an audit and closes no gap
+   * @param failure why it proves nothing, or null
    */
   record Outcome(
       TopicId topic,
@@ -90,18 +132,46 @@ public sealed interface Event {
       String requestId,
       long beganAt,
       long lagMs,
+      boolean partial,
       @Nullable String failure)
-      implements Event {}
+      implements Event {
+    /** Whether a loss that lies no later than the given time is repaired. */
+    public boolean repairs(long lostUntil) {
+      return failure == null && !partial && lostUntil < beganAt - lagMs;
+    }
+  }
 
-  /** From the guard: a row lacks something that only REST supplies. The topic stays live. */
+  /** From the guard: a row lacks a link, or is in doubt, until a scan. The topic stays live. */
   record Chore(TopicId topic, long at, String scope) implements Event {}
+
+  /** A sign that the stream or the topic is not working, which nobody has announced. */
+  record Evidence(TopicId topic, long at, String scope, Kind kind, long count) implements Event {
+    /** How long the stream has to deliver a change that a page gave first. */
+    public static final long STREAM_DELAY_MS = 5_000;
+
+    /** What was seen. The name is what is stored. */
+    public enum Kind {
+      /** Updates that could not be used. */
+      DISCARDED,
+      /** The same, and next to nothing else is coming. */
+      ONLY_DISCARDED,
+      /** Rows that a scan corrected at this time, and that the stream never delivered. */
+      CORRECTED,
+      /** Keys whose last record was not the held row, and has been written again. */
+      REWRITTEN
+    }
+  }
 
   /**
    * From the guard: a tick has passed this shard.
    *
    * @param durableAt the shard's newest tick that a completed checkpoint covers, or zero
-   * @param oversizedKey a key whose row is too large for Kafka, if the shard has one
+   * @param unfit one such row for each scope that has any
+   * @param doubts how many of the shard's keys are in doubt
    */
-  record Progress(TopicId topic, long at, int shard, long durableAt, @Nullable String oversizedKey)
+  record Progress(TopicId topic, long at, int shard, long durableAt, List<Unfit> unfit, int doubts)
       implements Event {}
+
+  /** A row that is missing from its topic because it is too large, or else cannot be read. */
+  record Unfit(String key, String scope, boolean oversized) {}
 }

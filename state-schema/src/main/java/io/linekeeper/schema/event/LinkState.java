@@ -6,8 +6,8 @@ public enum LinkState {
   DOWN,
   /** Reading back, or taking a snapshot or a replay: it cannot act on repair requests yet. */
   SETTLING,
-  /** Ready for repair requests, and keeping live changes back until the load has ended. */
-  HOLDING,
+  /** Connected, but quiet for longer than its rhythm allows. It still takes repair requests. */
+  SILENT,
   /** Every frame received has been passed on, and every known loss reported. */
   UP,
   /** Not retrying until a person acts. */

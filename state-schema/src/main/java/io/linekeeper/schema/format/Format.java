@@ -6,22 +6,30 @@ import java.io.EOFException;
 import java.io.IOException;
 import org.apache.flink.core.memory.DataInputDeserializer;
 
-/** How one type is written. A format reads every version that was ever released, and no other. */
+/**
+ * How one type is written. Each format has a version of its own, and reads every version that a
+ * release has stored.
+ */
 public abstract class Format<T> {
-  /** The version that is written. */
-  public static final int VERSION = 1;
-
   private final String name;
   private final Class<T> type;
+  private final int version;
 
-  Format(String name, Class<T> type) {
+  Format(String name, Class<T> type, int version) {
     this.name = name;
     this.type = type;
+    this.version = version;
   }
 
   abstract void write(T value, Out out) throws IOException;
 
-  abstract T readVersion1(In in) throws IOException;
+  /** Reads a value of any version from 1 to the one that is written. */
+  abstract T readFields(int stored, In in) throws IOException;
+
+  /** The version that is written. */
+  public final int version() {
+    return version;
+  }
 
   final String name() {
     return name;
@@ -31,10 +39,10 @@ public abstract class Format<T> {
     return type;
   }
 
-  final T read(int version, DataInput in) throws IOException {
-    requireKnown(version);
+  final T read(int stored, DataInput in) throws IOException {
+    requireKnown(stored);
     try {
-      return readVersion1(new In(in));
+      return readFields(stored, new In(in));
     } catch (EOFException e) {
       throw new FormatException("The stored " + name + " is corrupt: it ends too soon.", e);
     } catch (IllegalArgumentException | ClassCastException e) {
@@ -42,15 +50,15 @@ public abstract class Format<T> {
     }
   }
 
-  final void requireKnown(int version) throws IOException {
-    if (version != VERSION) {
+  final void requireKnown(int stored) throws IOException {
+    if (stored < 1 || stored > version) {
       throw new FormatException(
           "The stored "
               + name
               + " has format "
+              + stored
+              + ", but the newest that this Linekeeper reads is "
               + version
-              + ", but this Linekeeper reads only format "
-              + VERSION
               + ". Use the release that wrote it, or a later one.");
     }
   }
@@ -59,10 +67,10 @@ public abstract class Format<T> {
     return new Encoder<>(this).encode(value).toArray();
   }
 
-  public final T fromBytes(int version, Slice bytes) throws IOException {
+  public final T fromBytes(int stored, Slice bytes) throws IOException {
     DataInputDeserializer in =
         new DataInputDeserializer(bytes.array(), bytes.offset(), bytes.length());
-    T value = read(version, in);
+    T value = read(stored, in);
     if (in.available() > 0) {
       throw new FormatException(
           "The stored " + name + " is corrupt: " + in.available() + " bytes are left over.");

@@ -11,7 +11,10 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Format} as Flink's serializer of stream records and keyed state. */
+/**
+ * A {@link Format} as Flink's serializer of stream records and keyed state. One that was restored
+ * from an older snapshot only reads, so that Flink can migrate the state that it wrote.
+ */
 public final class FormatSerializer<T> extends TypeSerializer<T> {
   private static final long serialVersionUID = 1L;
   private static final List<Format<?>> FORMATS =
@@ -26,14 +29,16 @@ public final class FormatSerializer<T> extends TypeSerializer<T> {
           StateFormats.SCOPE);
 
   private final String name;
+  private final int version;
   private transient @Nullable Format<T> format;
 
   public FormatSerializer(Format<T> format) {
-    this(format.name());
+    this(format.name(), format.version());
   }
 
-  private FormatSerializer(String name) {
+  private FormatSerializer(String name, int version) {
     this.name = name;
+    this.version = version;
   }
 
   @SuppressWarnings("unchecked") // The name was taken from a Format<T>.
@@ -56,12 +61,16 @@ public final class FormatSerializer<T> extends TypeSerializer<T> {
 
   @Override
   public void serialize(T record, DataOutputView target) throws IOException {
+    if (version != format().version()) {
+      throw new IllegalStateException(
+          "A " + name + " is no longer written in format " + version + ".");
+    }
     format().write(record, new Out(target));
   }
 
   @Override
   public T deserialize(DataInputView source) throws IOException {
-    return format().read(Format.VERSION, source);
+    return format().read(version, source);
   }
 
   @Override
@@ -72,7 +81,7 @@ public final class FormatSerializer<T> extends TypeSerializer<T> {
   @Override
   public T copy(T from) {
     try {
-      return format().fromBytes(Format.VERSION, Slice.of(format().toBytes(from)));
+      return format().fromBytes(format().version(), Slice.of(format().toBytes(from)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -111,28 +120,35 @@ public final class FormatSerializer<T> extends TypeSerializer<T> {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof FormatSerializer<?> that && name.equals(that.name);
+    return other instanceof FormatSerializer<?> that
+        && name.equals(that.name)
+        && version == that.version;
   }
 
   @Override
   public int hashCode() {
-    return name.hashCode();
+    return 31 * name.hashCode() + version;
   }
 
   @Override
   public TypeSerializerSnapshot<T> snapshotConfiguration() {
     Snapshot<T> snapshot = new Snapshot<>();
     snapshot.name = name;
+    snapshot.version = version;
     return snapshot;
   }
 
   /** Names the format and its version in a checkpoint. The class name is stored too. */
   public static final class Snapshot<T> implements TypeSerializerSnapshot<T> {
     private String name = "";
+    private int version;
 
+    /**
+     * That of the bytes which it describes: state that a job never opens is saved again as it was.
+     */
     @Override
     public int getCurrentVersion() {
-      return Format.VERSION;
+      return version;
     }
 
     @Override
@@ -141,22 +157,28 @@ public final class FormatSerializer<T> extends TypeSerializer<T> {
     }
 
     @Override
-    public void readSnapshot(int version, DataInputView in, ClassLoader loader) throws IOException {
+    public void readSnapshot(int stored, DataInputView in, ClassLoader loader) throws IOException {
       name = in.readUTF();
-      new FormatSerializer<T>(name).format().requireKnown(version);
+      version = stored;
+      new FormatSerializer<T>(name, stored).format().requireKnown(stored);
     }
 
     @Override
     public TypeSerializer<T> restoreSerializer() {
-      return new FormatSerializer<>(name);
+      return new FormatSerializer<>(name, version);
     }
 
     @Override
     public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(
         TypeSerializerSnapshot<T> stored) {
-      return stored instanceof Snapshot<T> that && name.equals(that.name)
+      if (!(stored instanceof Snapshot<T> that
+          && name.equals(that.name)
+          && that.version <= version)) {
+        return TypeSerializerSchemaCompatibility.incompatible();
+      }
+      return that.version == version
           ? TypeSerializerSchemaCompatibility.compatibleAsIs()
-          : TypeSerializerSchemaCompatibility.incompatible();
+          : TypeSerializerSchemaCompatibility.compatibleAfterMigration();
     }
   }
 }

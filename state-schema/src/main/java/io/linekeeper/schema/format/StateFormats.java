@@ -1,21 +1,25 @@
 package io.linekeeper.schema.format;
 
 import io.linekeeper.schema.Shards;
+import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.Origin;
+import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.ScopeState;
 import io.linekeeper.schema.state.ShardState;
 import io.linekeeper.schema.state.Split;
 import io.linekeeper.schema.state.UnassignedSplits;
+import io.linekeeper.schema.state.Unsettled;
 import java.io.IOException;
 
 /** The formats of what checkpoints and savepoints hold. */
 public final class StateFormats {
   public static final Format<HeldRow> HELD_ROW =
-      new Format<>("row", HeldRow.class) {
+      new Format<>("row", HeldRow.class, 2) {
         @Override
         void write(HeldRow row, Out out) throws IOException {
           out.code(row.standing.code).text(row.scope).optionalBytes(row.body);
@@ -25,10 +29,40 @@ public final class StateFormats {
               .text(row.origin.name());
           out.number(row.receivedAt).number(row.touchedAt).number(row.seenAt);
           out.count(row.lack).count(row.lackScans);
+          out.number(row.versionAt).number(row.wholeAt).number(row.provenAt);
+          out.number(row.aheadUntil).flag(row.scopeShown).flag(row.unsettled != null);
+          if (row.unsettled != null) {
+            Doubt doubt = row.unsettled.doubt();
+            out.optionalText(doubt == null ? null : doubt.name()).bytes(row.unsettled.updates());
+            out.number(row.unsettled.sinceMs()).number(row.unsettled.lastAtMs());
+          }
         }
 
         @Override
-        HeldRow readVersion1(In in) throws IOException {
+        HeldRow readFields(int stored, In in) throws IOException {
+          return stored == 1 ? readVersion1(in) : readVersion2(in);
+        }
+
+        private HeldRow readVersion2(In in) throws IOException {
+          HeldRow row = readVersion1(in);
+          row.versionAt = in.number();
+          row.wholeAt = in.number();
+          row.provenAt = in.number();
+          row.aheadUntil = in.number();
+          row.scopeShown = in.flag();
+          if (in.flag()) {
+            String doubt = in.optionalText();
+            row.unsettled =
+                new Unsettled(
+                    doubt == null ? null : Doubt.valueOf(doubt),
+                    in.bytes(),
+                    in.number(),
+                    in.number());
+          }
+          return row;
+        }
+
+        private HeldRow readVersion1(In in) throws IOException {
           HeldRow row = new HeldRow();
           row.standing = HeldRow.Standing.of(in.code());
           row.scope = in.text();
@@ -42,61 +76,91 @@ public final class StateFormats {
           row.seenAt = in.number();
           row.lack = in.count();
           row.lackScans = in.count();
+          row.versionAt = row.receivedAt;
+          row.aheadUntil = row.origin == Origin.REPAIR ? row.receivedAt : 0;
           return row;
         }
       };
 
   public static final Format<ShardState> SHARD =
-      new Format<>("shard", ShardState.class) {
+      new Format<>("shard", ShardState.class, 2) {
         @Override
         void write(ShardState shard, Out out) throws IOException {
-          out.count(Shards.COUNT)
-              .texts(shard.oversizedKeys)
-              .texts(shard.foreignKeys)
-              .flag(shard.behind)
-              .flag(shard.scan != null);
-          if (shard.scan != null) {
-            StreamFormats.EVENT.write(shard.scan, out);
-          }
+          out.count(Shards.COUNT).texts(shard.foreignKeys).flag(shard.behind);
+          out.each(shard.unfit.values(), unfit -> EventFormat.writeUnfit(unfit, out));
+          out.count(StreamFormats.EVENT.version());
+          out.each(shard.scans.values(), scan -> StreamFormats.EVENT.write(scan, out));
+          out.each(
+              shard.lostUntilMs.entrySet(),
+              lost -> out.text(lost.getKey()).number(lost.getValue()));
+          out.each(shard.doubts.entrySet(), key -> out.text(key.getKey()).text(key.getValue()));
         }
 
         @Override
-        ShardState readVersion1(In in) throws IOException {
+        ShardState readFields(int stored, In in) throws IOException {
           int shards = in.count();
           if (shards != Shards.COUNT) {
             throw new IOException(
                 "The state has " + shards + " shards a topic, not " + Shards.COUNT + ".");
           }
+          return stored == 1 ? readVersion1(in) : readVersion2(in);
+        }
+
+        private ShardState readVersion1(In in) throws IOException {
           ShardState shard = new ShardState();
-          shard.oversizedKeys.addAll(in.texts());
+          in.texts()
+              .forEach(key -> shard.unfit.put(key, new Event.Unfit(key, TopicId.WHOLE, true)));
           shard.foreignKeys.addAll(in.texts());
           shard.behind = in.flag();
-          shard.scan = in.flag() ? (Event.Begin) StreamFormats.EVENT.readVersion1(in) : null;
+          if (in.flag()) {
+            Event.Begin scan = (Event.Begin) StreamFormats.EVENT.readFields(1, in);
+            shard.scans.put(scan.scope(), scan);
+          }
+          return shard;
+        }
+
+        private ShardState readVersion2(In in) throws IOException {
+          ShardState shard = new ShardState();
+          shard.foreignKeys.addAll(in.texts());
+          shard.behind = in.flag();
+          in.each(() -> EventFormat.readUnfit(in))
+              .forEach(unfit -> shard.unfit.put(unfit.key(), unfit));
+          int events = in.count();
+          in.each(() -> (Event.Begin) StreamFormats.EVENT.read(events, in.data()))
+              .forEach(scan -> shard.scans.put(scan.scope(), scan));
+          shard.lostUntilMs.putAll(in.map(in::text, in::number));
+          shard.doubts.putAll(in.map(in::text, in::text));
           return shard;
         }
       };
 
   public static final Format<ScopeState> SCOPE =
-      new Format<>("scope", ScopeState.class) {
+      new Format<>("scope", ScopeState.class, 2) {
         @Override
         void write(ScopeState scope, Out out) throws IOException {
-          out.texts(scope.gapReasons).text(scope.gapDetail).number(scope.gapUntil);
-          out.number(scope.urgentAt).number(scope.choreAt);
-          out.text(scope.requestId).number(scope.askedAt).count(scope.attempts);
+          out.each(scope.gapReasons, reason -> out.text(reason.word())).text(scope.gapDetail);
+          out.number(scope.gapUntil).number(scope.urgentAt).number(scope.choreAt);
+          out.number(scope.intactAt).count(scope.drifts);
           out.number(scope.scannedAt).number(scope.lagMs);
         }
 
         @Override
-        ScopeState readVersion1(In in) throws IOException {
+        ScopeState readFields(int stored, In in) throws IOException {
           ScopeState scope = new ScopeState();
-          scope.gapReasons.addAll(in.texts());
+          scope.gapReasons.addAll(in.each(() -> GapReason.of(in.text())));
           scope.gapDetail = in.text();
           scope.gapUntil = in.number();
           scope.urgentAt = in.number();
           scope.choreAt = in.number();
-          scope.requestId = in.text();
-          scope.askedAt = in.number();
-          scope.attempts = in.count();
+          if (stored == 1) {
+            // The request in flight, its time and its tries, none of which outlives a connection.
+            in.text();
+            in.number();
+            in.count();
+          } else {
+            scope.intactAt = in.number();
+            scope.drifts = in.count();
+          }
           scope.scannedAt = in.number();
           scope.lagMs = in.number();
           return scope;
@@ -104,7 +168,7 @@ public final class StateFormats {
       };
 
   public static final Format<Split> SPLIT =
-      new Format<>("split", Split.class) {
+      new Format<>("split", Split.class, 1) {
         @Override
         void write(Split split, Out out) throws IOException {
           out.text(split.feed()).text(split.connection()).texts(split.channels());
@@ -122,7 +186,7 @@ public final class StateFormats {
         }
 
         @Override
-        Split readVersion1(In in) throws IOException {
+        Split readFields(int stored, In in) throws IOException {
           return new Split(
               in.text(),
               in.text(),
@@ -139,15 +203,15 @@ public final class StateFormats {
       };
 
   public static final Format<UnassignedSplits> UNASSIGNED_SPLITS =
-      new Format<>("enumerator", UnassignedSplits.class) {
+      new Format<>("enumerator", UnassignedSplits.class, SPLIT.version()) {
         @Override
         void write(UnassignedSplits value, Out out) throws IOException {
           out.each(value.splits(), split -> SPLIT.write(split, out));
         }
 
         @Override
-        UnassignedSplits readVersion1(In in) throws IOException {
-          return new UnassignedSplits(in.each(() -> SPLIT.readVersion1(in)));
+        UnassignedSplits readFields(int stored, In in) throws IOException {
+          return new UnassignedSplits(in.each(() -> SPLIT.readFields(stored, in)));
         }
       };
 

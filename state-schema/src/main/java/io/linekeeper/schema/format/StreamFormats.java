@@ -7,12 +7,15 @@ import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status;
 import java.io.IOException;
 
-/** The formats of what passes between operators. The journal stores {@link #EMITTED}. */
+/**
+ * The formats of what passes between operators. The journal stores {@link #EMITTED}. The rest are
+ * never stored, since checkpoints are aligned, and so change without a new version.
+ */
 public final class StreamFormats {
   public static final Format<Event> EVENT = new EventFormat();
 
   public static final Format<Emitted> EMITTED =
-      new Format<>("emitted event", Emitted.class) {
+      new Format<>("emitted event", Emitted.class, EVENT.version()) {
         @Override
         void write(Emitted value, Out out) throws IOException {
           out.text(value.connection()).number(value.run()).number(value.position());
@@ -20,26 +23,26 @@ public final class StreamFormats {
         }
 
         @Override
-        Emitted readVersion1(In in) throws IOException {
-          return new Emitted(in.text(), in.number(), in.number(), EVENT.readVersion1(in));
+        Emitted readFields(int stored, In in) throws IOException {
+          return new Emitted(in.text(), in.number(), in.number(), EVENT.readFields(stored, in));
         }
       };
 
   public static final Format<ShardEvent> SHARD_EVENT =
-      new Format<>("shard event", ShardEvent.class) {
+      new Format<>("shard event", ShardEvent.class, 1) {
         @Override
         void write(ShardEvent value, Out out) throws IOException {
           EVENT.write(value.event(), out.text(value.stateKey()).count(value.shard()));
         }
 
         @Override
-        ShardEvent readVersion1(In in) throws IOException {
-          return new ShardEvent(in.text(), in.count(), EVENT.readVersion1(in));
+        ShardEvent readFields(int stored, In in) throws IOException {
+          return new ShardEvent(in.text(), in.count(), EVENT.readFields(EVENT.version(), in));
         }
       };
 
   public static final Format<Outgoing> OUTGOING =
-      new Format<>("outgoing record", Outgoing.class) {
+      new Format<>("outgoing record", Outgoing.class, 1) {
         @Override
         void write(Outgoing value, Out out) throws IOException {
           out.text(value.topic())
@@ -50,26 +53,31 @@ public final class StreamFormats {
         }
 
         @Override
-        Outgoing readVersion1(In in) throws IOException {
+        Outgoing readFields(int stored, In in) throws IOException {
           return new Outgoing(
               in.text(), in.bytes(), in.optionalBytes(), in.optionalBytes(), in.number());
         }
       };
 
   public static final Format<Status> STATUS =
-      new Format<>("status", Status.class) {
+      new Format<>("status", Status.class, 1) {
         @Override
         void write(Status value, Out out) throws IOException {
-          out.topic(value.topic()).text(value.state().name());
+          out.topic(value.topic()).text(value.provider()).text(value.state().name());
           out.optionalText(value.reason()).optionalText(value.detail());
           out.number(value.since()).number(value.asOf()).number(value.validUntil());
           out.number(value.lastFrameAt()).texts(value.staleBooks());
+          out.texts(value.proof().liveScopes()).texts(value.proof().unprovenScopes());
+          out.number(value.proof().freshSince()).number(value.proof().auditedAt());
+          out.number(value.counts().doubts()).number(value.counts().discarded());
+          out.number(value.counts().corrected());
         }
 
         @Override
-        Status readVersion1(In in) throws IOException {
+        Status readFields(int stored, In in) throws IOException {
           return new Status(
               in.topic(),
+              in.text(),
               Status.State.valueOf(in.text()),
               in.optionalText(),
               in.optionalText(),
@@ -77,7 +85,9 @@ public final class StreamFormats {
               in.number(),
               in.number(),
               in.number(),
-              in.texts());
+              in.texts(),
+              new Status.Proof(in.texts(), in.texts(), in.number(), in.number()),
+              new Status.Counts(in.number(), in.number(), in.number()));
         }
       };
 

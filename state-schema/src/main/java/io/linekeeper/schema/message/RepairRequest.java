@@ -1,6 +1,7 @@
 package io.linekeeper.schema.message;
 
 import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.event.GapReason;
 import java.util.List;
 
 /**
@@ -8,13 +9,15 @@ import java.util.List;
  *
  * @param id the same each time that an unanswered request is repeated
  * @param reasons those of all the findings that it answers
+ * @param intactAt the scope is known to have lacked nothing at this time; zero if it never has
  */
 public record RepairRequest(
     TopicId topic,
     String scope,
     String id,
     Purpose purpose,
-    List<String> reasons,
+    List<GapReason> reasons,
+    long intactAt,
     long requestedAt) {
 
   /** Why the scan is wanted. */
@@ -23,9 +26,11 @@ public record RepairRequest(
     REPAIR,
     /** Late enough to prove that a gap is closed. */
     CONFIRM,
-    /** For a missing link or context. */
+    /** For a missing link or context, or a row in doubt. */
     CHORE,
     /** To compare a healthy topic with the provider. */
-    AUDIT
+    AUDIT,
+    /** No scan: the stream has lost changes, and is to be opened afresh. */
+    RECONNECT
   }
 }

@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the supervisor says of a topic. The status writer adds the end offsets.
  *
+ * @param provider empty for a topic that has left the configuration
  * @param lastFrameAt zero until a frame has come
  */
 public record Status(
     TopicId topic,
+    String provider,
     State state,
     @Nullable String reason,
     @Nullable String detail,
@@ -19,7 +21,9 @@ public record Status(
     long asOf,
     long validUntil,
     long lastFrameAt,
-    List<String> staleBooks) {
+    List<String> staleBooks,
+    Proof proof,
+    Counts counts) {
 
   /** The reason on a job's last status of a topic, once all that it wrote is in Kafka. */
   public static final String RELEASED = "released";
@@ -38,8 +42,68 @@ public record Status(
     }
   }
 
+  /**
+   * How much of a topic is proven.
+   *
+   * @param liveScopes while syncing, the scopes that are proven
+   * @param unprovenScopes while syncing, the others
+   * @param freshSince while syncing on a healthy stream, nothing unrepaired was lost from this time
+   *     on; otherwise zero
+   * @param auditedAt when the stalest scope was last compared in full; zero if it has not been
+   */
+  public record Proof(
+      List<String> liveScopes, List<String> unprovenScopes, long freshSince, long auditedAt) {
+    public static final Proof NONE = new Proof(List.of(), List.of(), 0, 0);
+  }
+
+  /**
+   * What speaks against the stream.
+   *
+   * @param doubts the keys that are in doubt now
+   * @param discarded the updates that could not be used, since the job last started
+   * @param corrected the rows that audits have corrected for the stream, since then
+   */
+  public record Counts(long doubts, long discarded, long corrected) {
+    public static final Counts NONE = new Counts(0, 0, 0);
+  }
+
+  /** A status that trusts nothing, from a writer that has no supervisor to ask. */
+  public static Status down(
+      TopicId topic, String provider, String reason, String detail, long nowMs, long validUntil) {
+    return new Status(
+        topic,
+        provider,
+        State.DOWN,
+        reason,
+        detail,
+        nowMs,
+        nowMs,
+        validUntil,
+        0,
+        List.of(),
+        Proof.NONE,
+        Counts.NONE);
+  }
+
   /** Whether it is too old to say anything. Retirement is final, and is never renewed. */
   public boolean isExpired(long nowMs) {
     return nowMs > validUntil && state != State.RETIRED;
+  }
+
+  /** Whether it can trust any row, and so needs end offsets. */
+  public boolean givesTrust() {
+    return state == State.LIVE || !proof.liveScopes().isEmpty() || proof.freshSince() != 0;
+  }
+
+  /**
+   * The consumer's rule, for a status that has not expired.
+   *
+   * @param scope the envelope's, or {@link TopicId#WHOLE} if it has none
+   * @param provenAt the envelope's, or zero if it has none
+   */
+  public boolean trusts(String scope, long provenAt) {
+    return state == State.LIVE
+        || proof.liveScopes().contains(scope)
+        || (proof.freshSince() != 0 && provenAt >= proof.freshSince());
   }
 }

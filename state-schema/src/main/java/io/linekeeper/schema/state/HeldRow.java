@@ -20,6 +20,8 @@ public final class HeldRow {
     WITHHELD('W'),
     /** Nothing: the row is too large for Kafka. */
     OVERSIZED('O'),
+    /** Nothing: the provider's row cannot be read. */
+    UNREADABLE('U'),
     /** Nothing: the provider said that it is gone. */
     REMOVED('R'),
     /** Nothing: a complete scan lacked it, or it was never there. */
@@ -60,6 +62,28 @@ public final class HeldRow {
   /** When the stream last spoke of the key. REST data from before then yields. */
   public long touchedAt;
 
+  /** When the held version came. */
+  public long versionAt;
+
+  /**
+   * The body lacks nothing from before this time, whatever the stream has lost; zero if unknown.
+   */
+  public long wholeAt;
+
+  /** The envelope's {@code provenAt}; zero for none. */
+  public long provenAt;
+
+  /**
+   * A frame that was sent before this time may be older than the row, which came from a page or
+   * from read-back. Zero once the stream has caught up.
+   */
+  public long aheadUntil;
+
+  /** False for a record of format 1, whose envelope has no {@code scope}. */
+  public boolean scopeShown;
+
+  public @Nullable Unsettled unsettled;
+
   /** When the last scan that had the key began. */
   public long seenAt;
 
@@ -68,6 +92,15 @@ public final class HeldRow {
 
   /** How many scans have failed to supply that. */
   public int lackScans;
+
+  public @Nullable Doubt doubt() {
+    return unsettled == null ? null : unsettled.doubt();
+  }
+
+  /** When the stream last spoke of the key, whether or not it was believed. */
+  public long heardAt() {
+    return unsettled == null ? touchedAt : Math.max(touchedAt, unsettled.lastAtMs());
+  }
 
   public boolean isMark() {
     return standing == Standing.REMOVED || standing == Standing.ABSENT;

@@ -1,12 +1,13 @@
 package io.linekeeper.schema.state;
 
+import io.linekeeper.schema.event.GapReason;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-/** What the supervisor keeps for one scope: its findings, its request and its last scan. */
+/** What the supervisor keeps of one scope through a restart. Times are epoch milliseconds. */
 public final class ScopeState {
   /** The reasons of the open gap, oldest first. Empty when there is none. */
-  public final Set<String> gapReasons = new LinkedHashSet<>();
+  public final Set<GapReason> gapReasons = new LinkedHashSet<>();
 
   public String gapDetail = "";
 
@@ -19,18 +20,17 @@ public final class ScopeState {
   /** When a chore was last found; zero if a scan has begun since. */
   public long choreAt;
 
-  /** The request in flight; empty for none. */
-  public String requestId = "";
-
-  public long askedAt;
-
-  /** Requests sent since the topic was last calm. It sets the wait before the next. */
-  public int attempts;
-
   /** When the last complete scan began; zero for never. */
   public long scannedAt;
 
+  /** How far that scan may have trailed the stream. */
   public long lagMs;
+
+  /** The last minute in which the stream was up and the scope had no gap; zero for never. */
+  public long intactAt;
+
+  /** How many audits in a row have found changes that the stream never delivered. */
+  public int drifts;
 
   public boolean hasGap() {
     return !gapReasons.isEmpty();

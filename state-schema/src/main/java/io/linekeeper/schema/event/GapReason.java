@@ -1,0 +1,35 @@
+package io.linekeeper.schema.event;
+
+import java.util.Arrays;
+import java.util.Locale;
+
+/** Why something may be lost. The word is what is stored and published. */
+public enum GapReason {
+  CONNECT,
+  RESYNC,
+  PROVIDER_GAP,
+  RESYNC_REQUIRED,
+  GAP_DETECTED,
+  SNAPSHOT_CUT,
+  UNANNOUNCED_SNAPSHOT,
+  OVERFLOW,
+  UNREADABLE,
+  UNKNOWN_KEY,
+  VERSION_CONFLICT,
+  KEYS_DIFFER,
+  LATE_GAME,
+  READ_BACK,
+  DRIFT;
+
+  public String word() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** A word that this release does not use is read as the reason that assumes least. */
+  public static GapReason of(String word) {
+    return Arrays.stream(values())
+        .filter(known -> known.word().equals(word))
+        .findAny()
+        .orElse(RESYNC);
+  }
+}

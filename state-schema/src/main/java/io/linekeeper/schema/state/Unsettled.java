@@ -1,0 +1,16 @@
+package io.linekeeper.schema.state;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has been said of a key since its held row stopped being certain, kept until a scan settles
+ * it.
+ *
+ * @param doubt null while nothing speaks against the row, and its partial updates are only being
+ *     collected so that an audit can compare the other fields
+ * @param updates the stream's updates since then, merged into one; empty if the last was a removal.
+ *     Under {@link Doubt#OLDER_PAGE}, the page's row.
+ * @param sinceMs a page that knows of this time lacks nothing but the updates
+ * @param lastAtMs when the last of the updates came
+ */
+public record Unsettled(@Nullable Doubt doubt, byte[] updates, long sinceMs, long lastAtMs) {}
