@@ -8,6 +8,10 @@ public interface Fault {
     RECOVERABLE,
     /** Data is lost with no sign of it; only an audit or a new snapshot finds out. */
     SILENT,
+    /** Data comes late, in part or under a wrong version, so that REST has to settle it. */
+    MISLEADING,
+    /** It goes on until the provider is calmed, and a client can only withhold its trust. */
+    LASTING,
     /** A client must stop until a person acts. */
     HALTING
   }

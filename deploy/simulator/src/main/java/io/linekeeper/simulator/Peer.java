@@ -31,6 +31,9 @@ public interface Peer {
   /** Leaves the connection half-open: nothing more is sent, not even a protocol-level pong. */
   default void goSilent() {}
 
+  /** Tells a test, and no client, that a fault has lost or disguised the change of these rows. */
+  default void onWithheld(Fault fault, Frame.Subject subject) {}
+
   /** Bytes sent that the client has not yet taken. */
   default long backlogBytes() {
     return 0;
@@ -47,5 +50,10 @@ public interface Peer {
     void onDrained();
 
     void onClose();
+
+    /** Whether what the provider writes is being held up on its way. */
+    default boolean isStalled() {
+      return false;
+    }
   }
 }

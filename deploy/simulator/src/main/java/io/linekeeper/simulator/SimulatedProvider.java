@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,10 @@ public abstract class SimulatedProvider {
 
   private static final int REMEMBERED_REQUESTS = 10_000;
   private static final int HANG_UPS = 3;
+  private static final int LATE_REPLAY_MS = 12_000;
+  private static final int SHORTEST_STALL_MS = 3_000;
+  private static final int CHANGES_WHILE_AWAY = 8;
+  private static final long STALE_BY_MS = 10_000;
 
   protected final SimulatorOptions options;
   protected final Slate slate;
@@ -37,7 +42,11 @@ public abstract class SimulatedProvider {
   private final Map<String, TrueTable> tables = new LinkedHashMap<>();
   private final Deque<Received> requests = new ArrayDeque<>();
   private final List<Stream> streams = new ArrayList<>();
+  private final List<Trickle> trickles = new ArrayList<>();
+  private final List<String> failingPaths = new ArrayList<>();
   private boolean variedSse;
+  private long cachedAtMs = Long.MAX_VALUE;
+  private long requestedAtMs;
 
   protected SimulatedProvider(
       String name, List<String> channels, SimulatorOptions options, long nowMs) {
@@ -67,11 +76,16 @@ public abstract class SimulatedProvider {
     if (requests.size() > REMEMBERED_REQUESTS) {
       requests.remove();
     }
+    requestedAtMs = nowMs;
     serve(request, peer, nowMs);
   }
 
   /** Does whatever has fallen due: heartbeats, rebuilds, timeouts. */
-  public abstract void advance(long nowMs);
+  public final void advance(long nowMs) {
+    streams().forEach(stream -> stream.advance(nowMs));
+    trickles.removeIf(trickle -> trickle.advance(nowMs));
+    advanceOwn(nowMs);
+  }
 
   /** Makes one random, realistic change and sends it. */
   public abstract void step(long nowMs);
@@ -118,6 +132,21 @@ public abstract class SimulatedProvider {
         streams().forEach(Stream::drop);
         armed.arm(fault, HANG_UPS);
       }
+      case STALLED_STREAM -> {
+        long untilMs =
+            nowMs + SHORTEST_STALL_MS + random.nextInt(LATE_REPLAY_MS - SHORTEST_STALL_MS);
+        streams().forEach(stream -> stream.stallUntil(untilMs));
+      }
+      case LATE_REPLAY -> {
+        streams().forEach(Stream::drop);
+        for (int i = 0; i < CHANGES_WHILE_AWAY; i++) {
+          step(nowMs);
+        }
+        armed.arm(fault, 1);
+      }
+      case STALE_CACHE ->
+          cachedAtMs = Math.min(cachedAtMs, nowMs - 2 * options.restLagMs() - STALE_BY_MS);
+      case RENAMED_UPDATES, RENAMED_IDS, DEAD_STREAM, REST_DOWN -> armed.armUntilCalm(fault);
       default -> armed.arm(fault, 1);
     }
   }
@@ -130,6 +159,25 @@ public abstract class SimulatedProvider {
   /** Ends every armed or lasting fault. A connection that is already dead stays dead. */
   public void calm() {
     armed.clear();
+    failingPaths.clear();
+    cachedAtMs = Long.MAX_VALUE;
+    trickles.forEach(Trickle::finish);
+    trickles.clear();
+  }
+
+  /** Until calm, fails every REST page whose path has this in it, such as {@code /nba/props/}. */
+  public final void failPagesUnder(String pathPart) {
+    failingPaths.add(pathPart);
+  }
+
+  /** The moment that a stale cache holds every page to; {@code Long.MAX_VALUE} if there is none. */
+  public final long cachedAtMs() {
+    return cachedAtMs;
+  }
+
+  /** Names who is told the channel and the version of each later change to the true tables. */
+  public final void watch(BiConsumer<String, Version> watcher) {
+    tables.forEach((channel, table) -> table.watch(version -> watcher.accept(channel, version)));
   }
 
   /** Gives later SSE streams a byte order mark, comments, multi-line data and every line end. */
@@ -219,12 +267,22 @@ public abstract class SimulatedProvider {
 
   protected abstract void serve(Request request, Peer peer, long nowMs);
 
+  protected abstract void advanceOwn(long nowMs);
+
+  /** The frame as it is sent while a fault has renamed or spoiled something in it. */
+  protected abstract Frame spell(Frame frame);
+
   protected abstract List<Fault> ownFaults();
 
   protected abstract void injectOwn(Fault fault, long nowMs);
 
   /** The provider's own body for a 429 or a 5xx. */
   protected abstract Response failure(int status, long nowMs);
+
+  /** What a page that fails for a long while is answered with. */
+  protected Response lastingFailure(long nowMs) {
+    return failure(500, nowMs);
+  }
 
   /** Whether a published row is right; overridden where the wire cannot keep a field current. */
   protected boolean matches(String channel, JsonNode truth, JsonNode published) {
@@ -251,17 +309,27 @@ public abstract class SimulatedProvider {
   }
 
   protected final Stream open(Peer peer, Stream.Framing framing, String subprotocol) {
-    Stream stream = new Stream(peer, framing, subprotocol, armed, new SseEncoder(variedSse));
+    Stream stream =
+        new Stream(peer, framing, subprotocol, armed, new SseEncoder(variedSse), this::spell);
     streams().add(stream);
     if (armed.fires(TransportFault.ACCEPT_AND_HANG_UP)) {
       stream.drop();
+    } else if (armed.fires(TransportFault.LATE_REPLAY)) {
+      stream.stallUntil(requestedAtMs + LATE_REPLAY_MS);
     }
     return stream;
   }
 
   /** Sends a REST reply, unless an armed fault spoils it. */
-  protected final void reply(Peer peer, Response response, long nowMs) {
-    if (armed.fires(TransportFault.RATE_LIMITED)) {
+  protected final void reply(Request request, Peer peer, Response response, long nowMs) {
+    boolean page = request.method().equals("GET");
+    if (page
+        && (armed.isArmed(TransportFault.REST_DOWN)
+            || failingPaths.stream().anyMatch(request.path()::contains))) {
+      peer.respond(lastingFailure(nowMs));
+    } else if (page && armed.fires(TransportFault.TRICKLING_PAGE)) {
+      trickles.add(new Trickle(peer, response, nowMs));
+    } else if (armed.fires(TransportFault.RATE_LIMITED)) {
       peer.respond(failure(429, nowMs).withHeader("Retry-After", "1"));
     } else if (armed.fires(TransportFault.SERVER_ERROR)) {
       peer.respond(failure(List.of(500, 502, 503).get(random.nextInt(3)), nowMs));
@@ -289,7 +357,9 @@ public abstract class SimulatedProvider {
     return streams;
   }
 
-  private boolean agree(String channel, @Nullable JsonNode truth, @Nullable JsonNode published) {
+  /** Whether a published row, or a removal (null), stands for this true one. */
+  public final boolean agree(
+      String channel, @Nullable JsonNode truth, @Nullable JsonNode published) {
     if (truth == null || published == null) {
       return truth == null && published == null;
     }

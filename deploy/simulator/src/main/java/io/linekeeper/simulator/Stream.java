@@ -3,11 +3,13 @@ package io.linekeeper.simulator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
+import java.util.function.UnaryOperator;
 
 /** One long-lived connection: its framing, its bounded queue and the faults that strike it. */
 public final class Stream {
@@ -25,20 +27,34 @@ public final class Stream {
   /** A client this far behind is cut off, whatever its provider's own policy. */
   private static final long MAX_BACKLOG_BYTES = 64 << 20;
 
+  private static final List<Fault> RENAMINGS =
+      List.of(TransportFault.RENAMED_UPDATES, TransportFault.RENAMED_IDS);
+
   private record Waiting(Iterator<Frame> frames, long bytes) {}
 
   private final Peer peer;
   private final Framing framing;
   private final ArmedFaults faults;
   private final SseEncoder sse;
+  private final UnaryOperator<Frame> spelling;
+  private final List<Runnable> stalledWrites = new ArrayList<>();
   private final Deque<Waiting> queue = new ArrayDeque<>();
   private ObjLongConsumer<String> textHandler = (message, nowMs) -> {};
   private long queuedBytes;
   private boolean open = true;
   private boolean muted;
+  private boolean stalled;
+  private long stalledUntilMs;
 
-  Stream(Peer peer, Framing framing, String subprotocol, ArmedFaults faults, SseEncoder sse) {
+  Stream(
+      Peer peer,
+      Framing framing,
+      String subprotocol,
+      ArmedFaults faults,
+      SseEncoder sse,
+      UnaryOperator<Frame> spelling) {
     this.sse = sse;
+    this.spelling = spelling;
     this.peer = peer;
     this.framing = framing;
     this.faults = faults;
@@ -73,10 +89,12 @@ public final class Stream {
 
   /** Sends a live change: the kind of frame that a fault may garble or lose. */
   public void sendChange(Frame frame) {
-    if (!open || muted || faults.fires(TransportFault.SILENT_LOSS)) {
+    if (!open || muted) {
       return;
     }
-    if (faults.fires(TransportFault.CUT_FRAME)) {
+    if (faults.fires(TransportFault.SILENT_LOSS)) {
+      reportWithheld(TransportFault.SILENT_LOSS, frame);
+    } else if (faults.fires(TransportFault.CUT_FRAME)) {
       if (framing != Framing.WEBSOCKET && queue.isEmpty()) {
         String text = encode(frame).stripTrailing();
         sendRaw(text.substring(0, text.length() - 1));
@@ -100,7 +118,7 @@ public final class Stream {
   /** Writes text, such as an SSE comment, to an HTTP body at once and as it stands. */
   public void sendRaw(String text) {
     if (open && !muted && !text.isEmpty()) {
-      peer.send(text.getBytes(UTF_8));
+      transmit(() -> peer.send(text.getBytes(UTF_8)));
     }
   }
 
@@ -138,6 +156,20 @@ public final class Stream {
     discardQueue();
   }
 
+  /** Holds up all that is written until that time. If the stream ends first, it is lost. */
+  void stallUntil(long untilMs) {
+    stalled = true;
+    stalledUntilMs = Math.max(stalledUntilMs, untilMs);
+  }
+
+  void advance(long nowMs) {
+    if (stalled && nowMs >= stalledUntilMs) {
+      stalled = false;
+      stalledWrites.forEach(Runnable::run);
+      stalledWrites.clear();
+    }
+  }
+
   private void enqueue(Waiting waiting) {
     if (!open || muted) {
       return;
@@ -162,10 +194,38 @@ public final class Stream {
   }
 
   private void write(Frame frame) {
-    if (framing == Framing.WEBSOCKET) {
-      peer.sendText(frame.data());
+    if (frame.subject() != null && faults.isArmed(TransportFault.DEAD_STREAM)) {
+      reportWithheld(TransportFault.DEAD_STREAM, frame);
+      return;
+    }
+    Frame spelled = spelling.apply(frame);
+    transmit(
+        () -> {
+          if (framing == Framing.WEBSOCKET) {
+            peer.sendText(spelled.data());
+          } else {
+            peer.send(encode(spelled).getBytes(UTF_8));
+          }
+        });
+    for (Fault renaming : RENAMINGS) {
+      if (faults.isArmed(renaming) && !spelled.equals(frame)) {
+        transmit(() -> reportWithheld(renaming, frame));
+        break;
+      }
+    }
+  }
+
+  private void reportWithheld(Fault fault, Frame frame) {
+    if (frame.subject() != null) {
+      peer.onWithheld(fault, frame.subject());
+    }
+  }
+
+  private void transmit(Runnable write) {
+    if (stalled) {
+      stalledWrites.add(write);
     } else {
-      peer.send(encode(frame).getBytes(UTF_8));
+      write.run();
     }
   }
 
@@ -202,6 +262,11 @@ public final class Stream {
     @Override
     public void onClose() {
       finish(() -> {});
+    }
+
+    @Override
+    public boolean isStalled() {
+      return stalled;
     }
   }
 }

@@ -25,7 +25,23 @@ public enum TransportFault implements Fault {
   /** The next REST reply is a 429 with {@code Retry-After}. */
   RATE_LIMITED(Kind.RECOVERABLE),
   /** The next REST reply is a 500, 502 or 503. */
-  SERVER_ERROR(Kind.RECOVERABLE);
+  SERVER_ERROR(Kind.RECOVERABLE),
+  /** Every open stream delivers nothing for three to twelve seconds, and then all of it. */
+  STALLED_STREAM(Kind.MISLEADING),
+  /** Streams are cut and rows change; the next one opens, and delivers nothing for 12 seconds. */
+  LATE_REPLAY(Kind.MISLEADING),
+  /** The next REST reply comes a little at a time, over 150 seconds or until calm. */
+  TRICKLING_PAGE(Kind.MISLEADING),
+  /** Until calm, updates are sent as a type of frame that no client knows. */
+  RENAMED_UPDATES(Kind.LASTING),
+  /** Until calm, updates have their id under another name. */
+  RENAMED_IDS(Kind.LASTING),
+  /** Until calm, every stream sends its heartbeats or comments, and no change. */
+  DEAD_STREAM(Kind.LASTING),
+  /** Until calm, every REST page fails. Streams can still be opened. */
+  REST_DOWN(Kind.LASTING),
+  /** Until calm, every REST page shows one moment, which was already well past the REST lag. */
+  STALE_CACHE(Kind.LASTING);
 
   private final Kind kind;
 

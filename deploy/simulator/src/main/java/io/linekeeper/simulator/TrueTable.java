@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ public final class TrueTable {
   private final Deque<Version> changes = new ArrayDeque<>();
   private final List<String> presentKeys = new ArrayList<>();
   private final int historyLimit;
+  private Consumer<Version> watcher = version -> {};
   private long nextPosition;
 
   TrueTable(int historyLimit) {
@@ -104,6 +106,10 @@ public final class TrueTable {
     return history == null ? List.of() : List.copyOf(history);
   }
 
+  void watch(Consumer<Version> newWatcher) {
+    watcher = watcher.andThen(newWatcher);
+  }
+
   private static @Nullable ObjectNode rowAt(Deque<Version> history, long atMs) {
     for (var newestFirst = history.descendingIterator(); newestFirst.hasNext(); ) {
       Version version = newestFirst.next();
@@ -117,6 +123,7 @@ public final class TrueTable {
   private void append(Version version) {
     histories.computeIfAbsent(version.key(), key -> new ArrayDeque<>(2)).add(version);
     changes.add(version);
+    watcher.accept(version);
     if (changes.size() > historyLimit) {
       forgetWhatPrecedes(changes.remove());
     }

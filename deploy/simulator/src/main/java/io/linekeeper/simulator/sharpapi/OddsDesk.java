@@ -115,6 +115,34 @@ final class OddsDesk implements Desk {
     movePrices(offer, stamp, nowMs);
   }
 
+  void moveStamped(long stampMs, long nowMs) {
+    movePrices(anyPosted(nowMs), Instant.ofEpochMilli(stampMs).toString(), nowMs);
+  }
+
+  void suspendStamped(long stampMs, long nowMs) {
+    String stamp = Instant.ofEpochMilli(stampMs).toString();
+    amend(anyPosted(nowMs), row -> row.put("is_active", false), stamp, nowMs);
+  }
+
+  /** Runs the action, changes one offer's limit, and then moves its prices alone. */
+  void moveLimitThenPrices(Runnable first, long nowMs) {
+    Offer offer = anyPosted(nowMs);
+    first.run();
+    amend(
+        offer,
+        row -> row.put("max_bet", row.path("max_bet").asInt() + 50),
+        store.stamp(nowMs),
+        nowMs);
+    movePrices(offer, store.stamp(nowMs), nowMs);
+  }
+
+  /** Gives the action the id of one side of an offer, and then moves both sides. */
+  void moveAfter(Consumer<String> first, long nowMs) {
+    Offer offer = anyPosted(nowMs);
+    first.accept(offer.id(true));
+    movePrices(offer, store.stamp(nowMs), nowMs);
+  }
+
   /** Adds a player prop of the first game and book, which the random changes leave alone. */
   @Override
   public String create(long nowMs) {
@@ -131,6 +159,14 @@ final class OddsDesk implements Desk {
             .put("player_name", player);
     store.apply(ODDS, id, row, nowMs);
     return id;
+  }
+
+  private Offer anyPosted(long nowMs) {
+    Offer offer = offers.get(random.nextInt(offers.size()));
+    if (!SIDES.stream().allMatch(first -> isActive(offer.id(first)))) {
+      post(offer, store.stamp(nowMs), nowMs);
+    }
+    return offer;
   }
 
   private boolean isActive(String id) {

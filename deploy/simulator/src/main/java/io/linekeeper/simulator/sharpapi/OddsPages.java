@@ -31,7 +31,7 @@ final class OddsPages {
   }
 
   /** Throws {@link IllegalArgumentException} if a parameter is malformed. */
-  Response read(Request request, long nowMs) {
+  Response read(Request request, long nowMs, long cachedAtMs) {
     Filter filter = new Filter(request.query());
     String cursor = request.parameter("cursor");
     int limit = Math.min(MAX_LIMIT, Integer.parseInt(request.query().getOrDefault("limit", "50")));
@@ -48,7 +48,8 @@ final class OddsPages {
     if (cursor != null && armed.fires(SharpApiFault.CURSOR_EXPIRED)) {
       return Errors.response(400, "cursor_expired");
     }
-    long refreshedMs = lagMs == 0 ? nowMs : nowMs - Math.floorMod(nowMs, lagMs);
+    long refreshedMs =
+        Math.min(cachedAtMs, lagMs == 0 ? nowMs : nowMs - Math.floorMod(nowMs, lagMs));
     boolean warming = armed.fires(SharpApiFault.FALSE_EMPTY_PAGE);
     List<JsonNode> found =
         warming

@@ -3,6 +3,7 @@ package io.linekeeper.simulator.sharpapi;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.simulator.Fault;
+import io.linekeeper.simulator.Frame;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.Peer;
 import io.linekeeper.simulator.Request;
@@ -11,12 +12,14 @@ import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.SimulatorOptions;
 import io.linekeeper.simulator.Stream.Framing;
 import io.linekeeper.simulator.TransportFault;
+import io.linekeeper.simulator.WrongStamps;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -33,6 +36,7 @@ public final class SharpApi extends SimulatedProvider {
   private final List<Slot> slots = new ArrayList<>();
   private final Map<Channel, Desk> desks = new EnumMap<>(Channel.class);
   private final RateLimit rateLimit = new RateLimit();
+  private final UnreadableRows unreadable = new UnreadableRows();
   private final Store store;
   private final OddsDesk odds;
   private final OddsPages pages;
@@ -77,6 +81,22 @@ public final class SharpApi extends SimulatedProvider {
     toAll(Subscriber::admitSkips);
   }
 
+  /** Until calm, writes this price with a {@code NaN}, or nested too deep, wherever it is sent. */
+  public void makeUnreadable(String key, boolean tooDeep) {
+    unreadable.add(key, tooDeep);
+  }
+
+  /** The prices that are being sent in a form that no client can read. */
+  public Set<String> unreadableKeys() {
+    return unreadable.keys();
+  }
+
+  @Override
+  public void calm() {
+    super.calm();
+    unreadable.clear();
+  }
+
   @Override
   public boolean serves(Request request) {
     return request.isWebSocket()
@@ -85,7 +105,7 @@ public final class SharpApi extends SimulatedProvider {
   }
 
   @Override
-  public void advance(long nowMs) {
+  protected void advanceOwn(long nowMs) {
     toAll(subscriber -> subscriber.advance(nowMs));
   }
 
@@ -141,8 +161,35 @@ public final class SharpApi extends SimulatedProvider {
     } else if (Gate.wantsStream(request)) {
       subscribe(request, peer, nowMs);
     } else {
-      reply(peer, rateLimit.admit(Gate.apiKey(request), nowMs, () -> page(request, nowMs)), nowMs);
+      reply(
+          request,
+          peer,
+          rateLimit.admit(Gate.apiKey(request), nowMs, () -> page(request, nowMs)),
+          nowMs);
     }
+  }
+
+  @Override
+  protected Frame spell(Frame frame) {
+    Frame.Subject subject = frame.subject();
+    Frame spelled = new Frame(frame.event(), frame.id(), unreadable.spoil(frame.data()), subject);
+    if (subject == null || subject.channel().equals(Channel.CLOSING_LINE.wireName())) {
+      return spelled;
+    }
+    Channel channel = Channel.named(subject.channel());
+    if (armed.isArmed(TransportFault.RENAMED_UPDATES)) {
+      String type = channel.upsertEvent();
+      String renamed = channel.event("changed");
+      spelled =
+          type.equals(frame.event())
+              ? spelled.withEvent(renamed)
+              : spelled.replacing(type, renamed);
+    }
+    if (armed.isArmed(TransportFault.RENAMED_IDS)) {
+      spelled =
+          spelled.replacing(channel == Channel.GAMESTATE ? "\"event_id\":" : "\"id\":", "\"uid\":");
+    }
+    return spelled;
   }
 
   @Override
@@ -213,6 +260,14 @@ public final class SharpApi extends SimulatedProvider {
         odds.step(slate.books().size() - 1, nowMs);
       }
       case SAME_TIMESTAMP -> odds.moveTwiceInOneCycle(nowMs);
+      case STAMPED_AHEAD -> odds.moveStamped(nowMs + WrongStamps.AHEAD_MS, nowMs);
+      case BACKDATED_SUSPENSION -> odds.suspendStamped(nowMs - WrongStamps.BACK_MS, nowMs);
+      case DELTA_AFTER_GARBAGE ->
+          odds.moveLimitThenPrices(() -> armed.arm(TransportFault.GARBAGE_FRAME, 1), nowMs);
+      case DELTA_AFTER_SILENT_LOSS ->
+          odds.moveLimitThenPrices(() -> armed.arm(TransportFault.SILENT_LOSS, 1), nowMs);
+      case NAN_ROW, DEEP_ROW ->
+          odds.moveAfter(key -> makeUnreadable(key, fault == SharpApiFault.DEEP_ROW), nowMs);
       case CURSOR_EXPIRED, FALSE_EMPTY_PAGE -> armed.arm(fault, 1);
       case DISPLACED -> toAll(Subscriber::displace);
       case BAD_KEY -> lockOut(fault, "invalid_api_key", 4001, "authentication failed");
@@ -223,7 +278,8 @@ public final class SharpApi extends SimulatedProvider {
 
   private Response page(Request request, long nowMs) {
     try {
-      return pages.read(request, nowMs);
+      Response page = pages.read(request, nowMs, cachedAtMs());
+      return new Response(page.status(), page.headers(), unreadable.spoil(page.body()));
     } catch (IllegalArgumentException e) {
       return Errors.response(400, "validation_error");
     }

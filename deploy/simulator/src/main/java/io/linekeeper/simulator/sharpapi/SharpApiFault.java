@@ -63,6 +63,20 @@ public enum SharpApiFault implements Fault {
   /** The next REST page is empty because the store is {@code warming}. */
   FALSE_EMPTY_PAGE,
 
+  /** A price moves, with a timestamp ten years ahead. Its later changes have the right time. */
+  STAMPED_AHEAD(Kind.MISLEADING),
+  /** A price is suspended, with a timestamp 30 seconds back. */
+  BACKDATED_SUSPENSION(Kind.MISLEADING),
+  /**
+   * A change of a price's limit arrives as broken JSON, and a change of the price alone follows.
+   */
+  DELTA_AFTER_GARBAGE(Kind.MISLEADING),
+  /** The same, but the first change is never sent. */
+  DELTA_AFTER_SILENT_LOSS(Kind.SILENT),
+  /** A price moves, and until calm it has a {@code NaN} in every snapshot, delta and page. */
+  NAN_ROW(Kind.LASTING),
+  /** The same, with a field nested over a thousand deep. */
+  DEEP_ROW(Kind.LASTING),
   /** Another client takes the key's stream. */
   DISPLACED(Kind.HALTING),
   /** Closes with a 4001 that is no displacement; until calm every request gets a 401. */

@@ -147,6 +147,8 @@ abstract sealed class Subscriber permits SseSubscriber, WebSocketSubscriber {
     if (!gone.isEmpty()) {
       frames.addAll(removals(change, gone, replay));
     }
+    List<String> keys = change.edits().stream().map(Edit::key).toList();
+    frames.replaceAll(frame -> frame.about(change.channel().wireName(), keys));
     return frames;
   }
 

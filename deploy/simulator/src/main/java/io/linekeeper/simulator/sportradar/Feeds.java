@@ -14,6 +14,7 @@ import java.util.function.ObjLongConsumer;
 final class Feeds {
   private static final Set<String> WITHOUT_REST = Set.of("clock", "game_clock", "pulse");
 
+  final ChangeLog changeLog = new ChangeLog();
   private final Function<String, TrueTable> truth;
   private final ObjLongConsumer<Message> push;
   private boolean seeding;
@@ -68,6 +69,7 @@ final class Feeds {
     if (seeding) {
       return;
     }
+    changeLog.add(contest.id(), nowMs);
     League league = contest.league();
     boolean golf = league == League.GOLF;
     ObjectNode header = contest.header(nowMs);

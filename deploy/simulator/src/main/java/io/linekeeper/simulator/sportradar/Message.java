@@ -22,7 +22,8 @@ record Message(
 
   Frame frame() {
     ObjectNode message = Json.object().set("payload", payload);
-    return Frame.of(message.put("locale", "en").set("metadata", metadata));
+    return Frame.of(message.put("locale", "en").set("metadata", metadata))
+        .about(channel, List.of(key));
   }
 
   /** A filter tests the metadata key of its own name, and hides a message that lacks it. */

@@ -3,6 +3,7 @@ package io.linekeeper.simulator.sportradar;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.simulator.Json;
+import io.linekeeper.simulator.WrongStamps;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.LongUnaryOperator;
 
 /** One game's {@code events}: new plays, and the corrections, repeats and deletes that follow. */
 final class Plays {
@@ -118,6 +120,16 @@ final class Plays {
     }
   }
 
+  /** Corrects a recent play, under the time that {@code stamp} makes of its present version. */
+  void correctStamped(LongUnaryOperator stamp, long nowMs) {
+    if (!correctableKeys.isEmpty()) {
+      String key = recentKey();
+      ObjectNode play = corrected(feeds.table(CHANNEL).require(key));
+      long heldMs = versionMs(play) == Long.MIN_VALUE ? nowMs : versionMs(play);
+      feeds.put(game, CHANNEL, key, stamped(play, stamp.applyAsLong(heldMs)), nowMs);
+    }
+  }
+
   /** The notice has no version but {@code deleted}, and sometimes comes twice. */
   void delete(String key, long nowMs) {
     ObjectNode play = feeds.table(CHANNEL).require(key);
@@ -164,8 +176,13 @@ final class Plays {
     return copy;
   }
 
+  /** A version that was stamped years ahead is not built on. */
   private static ObjectNode versioned(ObjectNode play, long nowMs, long atLeastLaterMs) {
-    String field = play.has("updated") ? "updated" : "updated_at";
-    return play.put(field, Invent.timestamp(Math.max(nowMs, versionMs(play) + atLeastLaterMs)));
+    boolean ahead = versionMs(play) > nowMs + WrongStamps.AHEAD_MS / 2;
+    return stamped(play, ahead ? nowMs : Math.max(nowMs, versionMs(play) + atLeastLaterMs));
+  }
+
+  private static ObjectNode stamped(ObjectNode play, long atMs) {
+    return play.put(play.has("updated") ? "updated" : "updated_at", Invent.timestamp(atMs));
   }
 }

@@ -6,6 +6,7 @@ import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.SimulatorOptions;
 import io.linekeeper.simulator.Slate;
 import io.linekeeper.simulator.TransportFault;
+import io.linekeeper.simulator.WrongStamps;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -29,6 +30,9 @@ public final class Sportradar extends SportradarApi {
   private final Map<String, Contest> contests = new LinkedHashMap<>();
   private final List<League> leagues = new ArrayList<>();
   private final Feeds feeds = new Feeds(this::truth, this::push);
+
+  /** Real entries come 20 minutes late, on a page that is cached for 15. */
+  private long changeLogLagMs = Duration.ofMinutes(35).toMillis();
 
   /** Starts with the NBA. */
   public Sportradar(SimulatorOptions options, long nowMs) {
@@ -65,6 +69,11 @@ public final class Sportradar extends SportradarApi {
 
   public void finishGame(String gameId, long nowMs) {
     gameOf(gameId).finish(nowMs);
+  }
+
+  /** Sets how far the daily change log trails. The default is 35 minutes. */
+  public void delayChangeLog(long lagMs) {
+    changeLogLagMs = lagMs;
   }
 
   @Override
@@ -155,6 +164,29 @@ public final class Sportradar extends SportradarApi {
       }
       case OLDER_VERSION ->
           withGames.forEach(league -> gameInPlay(league, nowMs).plays.sendOlderVersion(nowMs));
+      case STAMPED_AHEAD ->
+          withGames.forEach(
+              league ->
+                  gameInPlay(league, nowMs)
+                      .plays
+                      .correctStamped(held -> nowMs + WrongStamps.AHEAD_MS, nowMs));
+      case BACKDATED_CORRECTION ->
+          withGames.forEach(
+              league ->
+                  gameInPlay(league, nowMs)
+                      .plays
+                      .correctStamped(held -> Math.min(held, nowMs) - WrongStamps.BACK_MS, nowMs));
+      case CLOSED_GAME_CORRECTED -> {
+        super.injectOwn(SportradarFault.SESSION_FORGOTTEN, nowMs);
+        for (League league : withGames) {
+          if (games(league, "closed").isEmpty()) {
+            gameInPlay(league, nowMs).finish(nowMs);
+          }
+          Invent.pick(games(league, "closed"), random).plays.correctStamped(held -> nowMs, nowMs);
+        }
+      }
+      case GAME_DOWN ->
+          failPagesUnder("/" + Invent.pick(List.copyOf(contests.keySet()), random) + "/");
       default -> super.injectOwn(fault, nowMs);
     }
   }
@@ -192,7 +224,7 @@ public final class Sportradar extends SportradarApi {
 
   @Override
   List<ObjectNode> schedule(League league, @Nullable LocalDate day, long nowMs) {
-    long atMs = nowMs - options.restLagMs();
+    long atMs = restTimeMs(nowMs);
     return contests.values().stream()
         .filter(contest -> contest.league() == league)
         .filter(contest -> !(contest instanceof Game game) || game.isListed(day, atMs))
@@ -205,7 +237,19 @@ public final class Sportradar extends SportradarApi {
     Contest contest = contests.get(id);
     return contest == null || contest.league() != league
         ? null
-        : contest.resource(name, nowMs - options.restLagMs());
+        : contest.resource(name, restTimeMs(nowMs));
+  }
+
+  @Override
+  List<ObjectNode> changedResults(League league, LocalDate day, long nowMs) {
+    List<String> ids =
+        all(Game.class).stream().filter(game -> game.league() == league).map(Game::id).toList();
+    return feeds.changeLog.results(
+        ids, league, day, Math.min(cachedAtMs(), nowMs - changeLogLagMs));
+  }
+
+  private long restTimeMs(long nowMs) {
+    return Math.min(cachedAtMs(), nowMs - options.restLagMs());
   }
 
   private void seed(League league, long atMs) {
@@ -246,7 +290,10 @@ public final class Sportradar extends SportradarApi {
     for (PushSession session : sessions.all()) {
       boolean intact =
           !armed.isArmed(TransportFault.SILENT_LOSS)
-              && !armed.isArmed(TransportFault.GARBAGE_FRAME);
+              && !armed.isArmed(TransportFault.GARBAGE_FRAME)
+              && !armed.isArmed(TransportFault.DEAD_STREAM)
+              && !armed.isArmed(TransportFault.RENAMED_UPDATES)
+              && !armed.isArmed(TransportFault.RENAMED_IDS);
       session.offer(message, intact, nowMs);
     }
   }

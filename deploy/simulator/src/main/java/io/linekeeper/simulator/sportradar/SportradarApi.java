@@ -3,6 +3,7 @@ package io.linekeeper.simulator.sportradar;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.simulator.Fault;
+import io.linekeeper.simulator.Frame;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.Peer;
 import io.linekeeper.simulator.Request;
@@ -30,6 +31,8 @@ public abstract sealed class SportradarApi extends SimulatedProvider
   private static final Pattern SECOND_HOP = Pattern.compile("/stream/[a-z]+/[a-z]+");
   private static final Pattern DAY =
       Pattern.compile("games/(\\d{4}/\\d\\d/\\d\\d)/schedule\\.json");
+  private static final Pattern CHANGES =
+      Pattern.compile("league/(\\d{4}/\\d\\d/\\d\\d)/changes\\.json");
   private static final Pattern WEEK =
       Pattern.compile("games/(?:current_week|\\d{4}/(?:PRE|REG|PST)/\\d+)/schedule\\.json");
   private static final Pattern SEASON = Pattern.compile("\\d{4}/tournaments/schedule\\.json");
@@ -54,7 +57,7 @@ public abstract sealed class SportradarApi extends SimulatedProvider
   }
 
   @Override
-  public void advance(long nowMs) {
+  protected void advanceOwn(long nowMs) {
     sessions.advance(nowMs, options.heartbeatMsOr(HEARTBEAT_MS));
   }
 
@@ -63,6 +66,9 @@ public abstract sealed class SportradarApi extends SimulatedProvider
 
   /** The schedule's entries: those of one of the league's days, or all. */
   abstract List<ObjectNode> schedule(League league, @Nullable LocalDate day, long nowMs);
+
+  /** The {@code id} and {@code last_modified} of each game that changed on the league's day. */
+  abstract List<ObjectNode> changedResults(League league, LocalDate day, long nowMs);
 
   /** A game's or tournament's resource, such as {@code pbp}; null if there is no such thing. */
   abstract @Nullable JsonNode resource(League league, String id, String name, long nowMs);
@@ -83,7 +89,11 @@ public abstract sealed class SportradarApi extends SimulatedProvider
       String channel = route.channel();
       if (channel == null) {
         JsonNode body = read(route.league(), route.resource(), nowMs);
-        reply(peer, body == null ? error(404, "Not Found") : Response.json(200, body), nowMs);
+        reply(
+            request,
+            peer,
+            body == null ? error(404, "Not Found") : Response.json(200, body),
+            nowMs);
       } else if (armed.fires(TransportFault.RATE_LIMITED)) {
         peer.respond(failure(429, nowMs));
       } else {
@@ -114,6 +124,20 @@ public abstract sealed class SportradarApi extends SimulatedProvider
     } else {
       armed.arm(fault, 1);
     }
+  }
+
+  @Override
+  protected final Frame spell(Frame frame) {
+    if (frame.subject() == null) {
+      return frame;
+    }
+    Frame spelled =
+        armed.isArmed(TransportFault.RENAMED_UPDATES)
+            ? frame.replacing("\"payload\":", "\"body\":")
+            : frame;
+    return armed.isArmed(TransportFault.RENAMED_IDS)
+        ? spelled.replacing("\"id\":", "\"uid\":")
+        : spelled;
   }
 
   @Override
@@ -151,6 +175,10 @@ public abstract sealed class SportradarApi extends SimulatedProvider
   private @Nullable JsonNode read(League league, String resource, long nowMs) {
     Matcher day = DAY.matcher(resource);
     Matcher contest = CONTEST.matcher(resource);
+    Matcher changes = CHANGES.matcher(resource);
+    if (league.sport != Sport.GOLF && changes.matches()) {
+      return changeLog(league, changes.group(1), nowMs);
+    }
     if (league.sport == Sport.GOLF && SEASON.matcher(resource).matches()) {
       return Json.object().set("tournaments", Json.array(schedule(league, null, nowMs)));
     }
@@ -160,19 +188,40 @@ public abstract sealed class SportradarApi extends SimulatedProvider
           .set("week", week.set("games", Json.array(schedule(league, null, nowMs))));
     }
     if (league.sport != Sport.GOLF && league.sport != Sport.FOOTBALL && day.matches()) {
-      return dailySchedule(league, day.group(1).replace('/', '-'), nowMs);
+      return dailySchedule(league, day.group(1), nowMs);
     }
     return contest.matches() ? resource(league, contest.group(1), contest.group(2), nowMs) : null;
   }
 
   private @Nullable JsonNode dailySchedule(League league, String date, long nowMs) {
-    LocalDate day;
+    LocalDate day = day(date);
+    return day == null
+        ? null
+        : Json.object()
+            .put("date", day.toString())
+            .set("games", Json.array(schedule(league, day, nowMs)));
+  }
+
+  /** A section with nothing in it is left out. */
+  private @Nullable JsonNode changeLog(League league, String date, long nowMs) {
+    LocalDate day = day(date);
+    if (day == null) {
+      return null;
+    }
+    ObjectNode log = Json.object();
+    log.putObject("league").put("alias", league.name());
+    log.put("start_time", Invent.timestamp(ChangeLog.startMs(league, day)));
+    log.put("end_time", Invent.timestamp(ChangeLog.startMs(league, day.plusDays(1)) - 1));
+    List<ObjectNode> results = changedResults(league, day, nowMs);
+    return results.isEmpty() ? log : log.set("results", Json.array(results));
+  }
+
+  private static @Nullable LocalDate day(String path) {
     try {
-      day = LocalDate.parse(date);
+      return LocalDate.parse(path.replace('/', '-'));
     } catch (DateTimeException e) {
       return null;
     }
-    return Json.object().put("date", date).set("games", Json.array(schedule(league, day, nowMs)));
   }
 
   private static boolean hasKey(Request request) {

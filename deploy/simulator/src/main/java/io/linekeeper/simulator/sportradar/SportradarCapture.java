@@ -25,6 +25,7 @@ public final class SportradarCapture extends SportradarApi {
 
   private final Map<String, ObjectNode> games = new LinkedHashMap<>();
   private final Map<String, Long> deletedAtMs = new LinkedHashMap<>();
+  private final ChangeLog changeLog = new ChangeLog();
   private final Deque<Document> unserved;
   private boolean paused;
 
@@ -54,13 +55,13 @@ public final class SportradarCapture extends SportradarApi {
   }
 
   @Override
-  public void advance(long nowMs) {
+  protected void advanceOwn(long nowMs) {
     sessions.all().stream()
         .filter(session -> session.isConnected() && session.terms.channel().equals("events"))
         .reduce((older, newer) -> newer)
         .filter(session -> !paused && !isFinished() && session.backlogBytes() < MAX_BACKLOG_BYTES)
         .ifPresent(session -> serveSome(session, nowMs));
-    super.advance(nowMs);
+    super.advanceOwn(nowMs);
   }
 
   /** A recording has no changes but its own, which {@link #advance} serves. */
@@ -96,6 +97,11 @@ public final class SportradarCapture extends SportradarApi {
   }
 
   @Override
+  List<ObjectNode> changedResults(League league, LocalDate day, long nowMs) {
+    return changeLog.results(games.keySet(), league, day, nowMs);
+  }
+
+  @Override
   @Nullable JsonNode resource(League league, String id, String name, long nowMs) {
     ObjectNode game = games.get(id);
     if (game == null || !name.equals("pbp")) {
@@ -128,6 +134,7 @@ public final class SportradarCapture extends SportradarApi {
       return;
     }
     games.put(game.path("id").asText(), game);
+    changeLog.add(game.path("id").asText(), nowMs);
     String key = game.path("id").asText() + ":" + event.path("id").asText();
     TrueTable table = truth("events");
     ObjectNode held = table.get(key);

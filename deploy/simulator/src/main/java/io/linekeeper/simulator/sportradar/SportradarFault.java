@@ -14,6 +14,16 @@ public enum SportradarFault implements Fault {
   STALE_TOKEN(Kind.RECOVERABLE),
   /** A play is corrected, and then its strictly older version is sent again. */
   OLDER_VERSION(Kind.RECOVERABLE),
+  /**
+   * Sessions are forgotten, and a closed game is corrected. If none is closed, one closes first.
+   */
+  CLOSED_GAME_CORRECTED(Kind.RECOVERABLE),
+  /** A play is corrected, with a time ten years ahead. Its later versions have the right time. */
+  STAMPED_AHEAD(Kind.MISLEADING),
+  /** A play is corrected, with a time 30 seconds behind its last version. */
+  BACKDATED_CORRECTION(Kind.MISLEADING),
+  /** Until calm, one game's pages fail. */
+  GAME_DOWN(Kind.LASTING),
   /** The next request is throttled in the older way: with a 403. */
   OVER_QPS(Kind.RECOVERABLE),
   /** Every request gets a 429 for the month's quota until the provider is calmed. */

@@ -33,6 +33,11 @@ public record Board(int leagueId, int marketTypeId) {
         && marketTypeId <= MARKET_TYPES.size();
   }
 
+  /** What the paths of its pages begin with. */
+  String path() {
+    return "/market/" + league() + "/" + MARKET_TYPES.get(marketTypeId - 1) + "/";
+  }
+
   String league() {
     return LEAGUES.get(leagueId - 1);
   }

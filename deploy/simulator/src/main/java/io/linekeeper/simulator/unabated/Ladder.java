@@ -31,6 +31,14 @@ final class Ladder {
     return rungs;
   }
 
+  static void restartSequence(ObjectNode rung, long versionMs) {
+    rung.putNull("modifiedOn").put("sequenceNumber", 1L);
+  }
+
+  static void stepSequenceBack(ObjectNode rung, long versionMs) {
+    Versions.stamp(rung, rung.path("sequenceNumber").asLong(), versionMs);
+  }
+
   /** Prices new rungs around the line's points, now and then leaving one out. */
   static void rebuild(ObjectNode line, long versionMs, Random random) {
     long lineId = line.path("marketLineId").asLong();

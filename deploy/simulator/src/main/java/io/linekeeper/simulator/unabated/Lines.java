@@ -6,6 +6,7 @@ import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.Prices;
 import io.linekeeper.simulator.Slate;
 import io.linekeeper.simulator.TrueTable;
+import io.linekeeper.simulator.WrongStamps;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,11 +34,16 @@ final class Lines {
 
   private record Listing(Opening opening, List<String> lineKeys) {}
 
+  /** All that changes when only the price moves. */
+  static final List<String> PRICE_FIELDS =
+      List.of("price", "sourcePrice", "liquidity", "freshnessExpiresAt");
+
   private static final int AMERICAN = 1;
   private static final int PROBABILITY = 4;
   private static final long FRESH_FOR_MS = 600_000;
 
   private final Map<String, Listing> byMarket = new HashMap<>();
+  private final Map<String, Long> restartedSequences = new HashMap<>();
   private final Versions versions = new Versions();
   private final TrueTable table;
   private final Consumer<Update> stream;
@@ -108,6 +114,10 @@ final class Lines {
     ObjectNode line = table.require(key).deepCopy();
     long versionMs = versions.next(key, nowMs);
     Versions.stamp(line, versionMs, versionMs);
+    if (restartedSequences.containsKey(key)) {
+      line.putNull("modifiedOn")
+          .put("sequenceNumber", restartedSequences.merge(key, 1L, Long::sum));
+    }
     edit.apply(line, versionMs);
     table.put(key, linked(line), nowMs);
     return line;
@@ -128,6 +138,43 @@ final class Lines {
           Versions.stamp(line, sequenceBack ? earlierMs : ms, sequenceBack ? ms : earlierMs);
         },
         nowMs);
+  }
+
+  ObjectNode moveStampedAhead(String key, long nowMs) {
+    long stampMs = nowMs + WrongStamps.AHEAD_MS;
+    return change(
+        key,
+        (line, ms) -> {
+          reprice(line, ms);
+          Versions.stamp(line, stampMs, stampMs);
+        },
+        nowMs);
+  }
+
+  ObjectNode suspendBackdated(String key, long nowMs) {
+    long stampMs = versions.latest(key) - WrongStamps.BACK_MS;
+    return change(
+        key, (line, ms) -> Versions.stamp(line.put("statusId", 2), stampMs, stampMs), nowMs);
+  }
+
+  /** Sends the line with no {@code modifiedOn}, and then suspends it under sequence number 1. */
+  void restartSequence(String key, long nowMs) {
+    send(List.of(change(key, (line, ms) -> line.putNull("modifiedOn"), nowMs)));
+    restartedSequences.put(key, 0L);
+    send(List.of(change(key, (line, ms) -> line.put("statusId", 2), nowMs)));
+  }
+
+  /** Suspends an alternate of any line that has one, and lets {@code stamp} give its version. */
+  void suspendAnAlternate(Edit stamp, long nowMs) {
+    Map<String, JsonNode> laddered = table.rows();
+    laddered.values().removeIf(line -> line.path("alternateLines").isEmpty());
+    if (!laddered.isEmpty()) {
+      String key = List.copyOf(laddered.keySet()).get(random.nextInt(laddered.size()));
+      Edit suspend =
+          (line, ms) ->
+              stamp.apply(Ladder.rungs(line.path("alternateLines")).get(0).put("statusId", 2), ms);
+      send(List.of(change(key, suspend, nowMs)));
+    }
   }
 
   ObjectNode flipStatusKeepingVersion(String key, long nowMs) {

@@ -66,6 +66,10 @@ final class Markets {
     }
   }
 
+  Board anyBoard() {
+    return new ArrayList<>(boards).get(random.nextInt(boards.size()));
+  }
+
   /** Whether random steps may add a market, which they must not do without end. */
   boolean hasRoom() {
     return added < seeded / 2;
@@ -73,7 +77,7 @@ final class Markets {
 
   /** Opens a market on part of a game, with its lines, and returns its key. */
   String create(long nowMs) {
-    Board board = new ArrayList<>(boards).get(random.nextInt(boards.size()));
+    Board board = anyBoard();
     List<Fixture> games = fixtures.of(board.leagueId());
     Fixture fixture = games.get(random.nextInt(games.size()));
     // A period of its own gives each market a place of its own in the board's tree.

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Unabated, for any API key. REST is rebuilt once per {@code restLagMs}. The boards named at
@@ -35,6 +36,11 @@ public final class Unabated extends SimulatedProvider {
   private final Rest rest;
   private final int firstLeagueId;
   private ServerSnapshot serverSnapshot = ServerSnapshot.OFF;
+
+  /** The line whose price alone moves, three times in each heartbeat period. */
+  private @Nullable String busyLine;
+
+  private long busyAtMs;
 
   /** Starts with the NBA's straight board. */
   public Unabated(SimulatorOptions options, long nowMs) {
@@ -71,8 +77,21 @@ public final class Unabated extends SimulatedProvider {
   }
 
   @Override
-  public void advance(long nowMs) {
-    subscriptions.advance(nowMs, options.heartbeatMsOr(HEARTBEAT_MS));
+  protected void advanceOwn(long nowMs) {
+    long heartbeatMs = options.heartbeatMsOr(HEARTBEAT_MS);
+    subscriptions.advance(nowMs, heartbeatMs);
+    if (busyLine != null
+        && truth("lines").get(busyLine) != null
+        && nowMs - busyAtMs >= heartbeatMs / 3) {
+      busyAtMs = nowMs;
+      lines.sendOnly(lines.movePrice(busyLine, nowMs), Lines.PRICE_FIELDS);
+    }
+  }
+
+  @Override
+  public void calm() {
+    super.calm();
+    busyLine = null;
   }
 
   @Override
@@ -148,10 +167,10 @@ public final class Unabated extends SimulatedProvider {
     } else if (armed.fires(UnabatedFault.SUCCESS_FALSE)) {
       peer.respond(Envelope.failure(200, "The request could not be completed"));
     } else if (subscribing) {
-      reply(peer, subscribe(request, nowMs), nowMs);
+      reply(request, peer, subscribe(request, nowMs), nowMs);
     } else {
       long builtAtMs = nowMs - Math.floorMod(nowMs, Math.max(1, options.restLagMs()));
-      reply(peer, rest.get(request, builtAtMs), nowMs);
+      reply(request, peer, rest.get(request, Math.min(builtAtMs, cachedAtMs())), nowMs);
     }
   }
 
@@ -191,6 +210,19 @@ public final class Unabated extends SimulatedProvider {
       case SPARSE_UPDATE ->
           withAnyLine(
               key -> lines.sendOnly(lines.movePrice(key, nowMs), lines.fieldsThatEverChanged(key)));
+      case STAMPED_AHEAD ->
+          withAnyLine(key -> lines.send(List.of(lines.moveStampedAhead(key, nowMs))));
+      case BACKDATED_SUSPENSION ->
+          withAnyLine(key -> lines.send(List.of(lines.suspendBackdated(key, nowMs))));
+      case SEQUENCE_RESTARTS -> withAnyLine(key -> lines.restartSequence(key, nowMs));
+      case ALTERNATE_SEQUENCE_RESTARTS -> lines.suspendAnAlternate(Ladder::restartSequence, nowMs);
+      case ALTERNATE_CLOCKS_DISAGREE -> lines.suspendAnAlternate(Ladder::stepSequenceBack, nowMs);
+      case SUSPENSION_LOST_IN_GAP -> subscriptions.overflowDuring(() -> suspendAndKeepBusy(nowMs));
+      case SUSPENSION_LOST_SILENTLY -> {
+        armed.arm(TransportFault.SILENT_LOSS, 1);
+        suspendAndKeepBusy(nowMs);
+      }
+      case BOARD_DOWN -> failPagesUnder(markets.anyBoard().path());
       case LINE_DROPS_OFF -> withAnyLine(key -> markets.removeLine(key, nowMs));
       case ROSTER_CHANGE -> fixtures.changeRoster(nowMs);
       case BAD_KEY, TIER_TOO_LOW -> {
@@ -203,6 +235,26 @@ public final class Unabated extends SimulatedProvider {
   @Override
   protected Response failure(int status, long nowMs) {
     return Envelope.failure(status, status == 429 ? "Too many requests" : "Something went wrong");
+  }
+
+  @Override
+  protected Response lastingFailure(long nowMs) {
+    return failure(random.nextBoolean() ? 200 : 500, nowMs);
+  }
+
+  @Override
+  protected Frame spell(Frame frame) {
+    if (frame.subject() == null) {
+      return frame;
+    }
+    String idField = Update.Type.of(frame.subject().channel()).idField;
+    Frame spelled =
+        armed.isArmed(TransportFault.RENAMED_UPDATES)
+            ? frame.withEvent(frame.event() + "_v2")
+            : frame;
+    return armed.isArmed(TransportFault.RENAMED_IDS)
+        ? spelled.replacing("\"" + idField + "\":", "\"uid\":")
+        : spelled;
   }
 
   @Override
@@ -258,9 +310,22 @@ public final class Unabated extends SimulatedProvider {
     }
   }
 
+  private void suspendAndKeepBusy(long nowMs) {
+    withAnyLine(
+        key -> {
+          update("lines", key, Json.object().put("statusId", 2), nowMs);
+          busyLine = key;
+          busyAtMs = nowMs;
+        });
+  }
+
+  /** The busy line is spared, because a whole update would mend it. */
   private void withAnyLine(Consumer<String> action) {
     if (truth("lines").size() > 0) {
-      action.accept(truth("lines").randomKey(random));
+      String key = truth("lines").randomKey(random);
+      if (!key.equals(busyLine)) {
+        action.accept(key);
+      }
     }
   }
 }

@@ -22,6 +22,22 @@ public enum UnabatedFault implements Fault {
   SAME_VERSION_STATUS(Kind.RECOVERABLE),
   /** A price moves, and the update leaves out every field that has never changed. */
   SPARSE_UPDATE(Kind.RECOVERABLE),
+  /** A price moves, with both clocks ten years ahead. Its later changes have the right time. */
+  STAMPED_AHEAD(Kind.MISLEADING),
+  /** A line is suspended, with both clocks 30 seconds behind its last version. */
+  BACKDATED_SUSPENSION(Kind.MISLEADING),
+  /** A line loses its {@code modifiedOn} for good, and then counts its versions from 1. */
+  SEQUENCE_RESTARTS(Kind.MISLEADING),
+  /** An alternate is suspended, with no {@code modifiedOn} and a {@code sequenceNumber} of 1. */
+  ALTERNATE_SEQUENCE_RESTARTS(Kind.MISLEADING),
+  /** An alternate is suspended, with a later {@code modifiedOn} and a lower sequence number. */
+  ALTERNATE_CLOCKS_DISAGREE(Kind.MISLEADING),
+  /** A gap swallows a suspension. Until calm, the line gets a price-only update every 5 seconds. */
+  SUSPENSION_LOST_IN_GAP(Kind.MISLEADING),
+  /** The same, with no {@code gap} frame. */
+  SUSPENSION_LOST_SILENTLY(Kind.SILENT),
+  /** Until calm, one board's pages fail. */
+  BOARD_DOWN(Kind.LASTING),
   /** A line leaves its board, for which the stream has no event. */
   LINE_DROPS_OFF(Kind.SILENT),
   /** A team and a player change, which only REST shows. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.simulator.Frame;
 import io.linekeeper.simulator.Json;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,17 +16,28 @@ import org.jspecify.annotations.Nullable;
  */
 record Update(Type type, int leagueId, JsonNode market, List<ObjectNode> rows) {
   enum Type {
-    LINES("market_line_update", "marketLineUpdate"),
-    EVENT("event_update", "eventUpdate"),
-    MARKET("market_update", "marketUpdate"),
-    SOURCE("market_source_update", "marketSourceUpdate");
+    LINES("market_line_update", "marketLineUpdate", "lines", "marketLineId"),
+    EVENT("event_update", "eventUpdate", "events", "eventId"),
+    MARKET("market_update", "marketUpdate", "markets", "id"),
+    SOURCE("market_source_update", "marketSourceUpdate", "sources", "id");
 
     final String eventName;
+    final String idField;
     private final String root;
+    private final String channel;
 
-    Type(String eventName, String root) {
+    Type(String eventName, String root, String channel, String idField) {
       this.eventName = eventName;
       this.root = root;
+      this.channel = channel;
+      this.idField = idField;
+    }
+
+    static Type of(String channel) {
+      return Arrays.stream(values())
+          .filter(type -> type.channel.equals(channel))
+          .findFirst()
+          .orElseThrow();
     }
   }
 
@@ -34,7 +46,8 @@ record Update(Type type, int leagueId, JsonNode market, List<ObjectNode> rows) {
   }
 
   Frame live(String id) {
-    return Frame.event(type.eventName, data(id, null)).withId(id);
+    List<String> keys = rows.stream().map(row -> row.path(type.idField).asText()).toList();
+    return Frame.event(type.eventName, data(id, null)).withId(id).about(type.channel, keys);
   }
 
   Frame snapshotChunk(String messageId) {

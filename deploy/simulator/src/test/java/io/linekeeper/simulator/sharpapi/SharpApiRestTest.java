@@ -7,6 +7,7 @@ import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.Response;
 import io.linekeeper.simulator.SimulatorOptions;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +55,18 @@ class SharpApiRestTest {
     assertThat(get("", START_MS).headers()).containsEntry("X-RateLimit-Remaining", "0");
     assertThat(get("", START_MS + 20_000).headers()).containsEntry("Retry-After", "40");
     assertThat(get("", START_MS + 60_000).status()).isEqualTo(200);
+  }
+
+  @Test
+  void aListOfEventIdsNarrowsAPage() {
+    List<String> events =
+        scan(START_MS).values().stream()
+            .map(row -> row.get("event_id").asText())
+            .distinct()
+            .toList();
+
+    assertThat(body("&event_id=other," + events.get(1), START_MS).findValuesAsText("event_id"))
+        .containsOnly(events.get(1));
   }
 
   private Map<String, JsonNode> scan(long nowMs) {

@@ -1,18 +1,21 @@
 package io.linekeeper.simulator.sharpapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.SimulatorOptions;
 import io.linekeeper.simulator.TransportFault;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SharpApiStreamTest {
@@ -285,6 +288,57 @@ class SharpApiStreamTest {
       sharp.step(nowMs + i);
     }
     return mirror.transcript.toString();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {SOCKET + "odds", SSE + "odds"})
+  void renamedUpdatesStillCarryTheirRows(String url) {
+    Mirror mirror = connected(url);
+    sharp.inject(TransportFault.RENAMED_UPDATES, nowMs);
+    sharp.inject(TransportFault.RENAMED_IDS, nowMs);
+    String key = sharp.create("odds", nowMs);
+
+    assertThat(mirror.last("odds:changed").findPath("uid").asText()).isEqualTo(key);
+    assertThat(mirror.transcript).doesNotContain("odds:update");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"NAN_ROW", "DEEP_ROW"})
+  void anUnreadableRowSpoilsDeltasSnapshotsAndPagesUntilCalm(SharpApiFault fault) {
+    String page = "http://sharp/api/v1/odds?limit=200";
+    Mirror mirror = connected(SSE + "odds");
+    sharp.inject(fault, nowMs);
+    assertThat(sharp.unreadableKeys()).hasSize(1);
+    assertThat(mirror.needsConnection()).isTrue();
+    assertThat(connected(SOCKET + "odds").needsConnection()).isTrue();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Json.parse(connected(page).response.body()));
+
+    sharp.calm();
+    assertThat(connected(SOCKET + "odds").needsConnection()).isFalse();
+    assertThat(Json.parse(connected(page).response.body()).get("data")).hasSize(24);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DELTA_AFTER_GARBAGE", "DELTA_AFTER_SILENT_LOSS"})
+  void aDeltaAfterALostFrameMakesARowThatWasNeverOffered(SharpApiFault fault) {
+    Mirror mirror = connected(SSE + "odds");
+    sharp.inject(fault, nowMs);
+
+    String key = mirror.last("odds:update").at("/odds/0/id").asText();
+    assertThat(sharp.versionsOf("odds", key, mirror.table("odds").get(key))).isEmpty();
+    assertThat(mirror.needsConnection()).isEqualTo(fault == SharpApiFault.DELTA_AFTER_GARBAGE);
+  }
+
+  @Test
+  void aTimestampCanBeYearsAheadOrHalfAMinuteBack() {
+    Mirror mirror = connected(SSE + "odds");
+    sharp.inject(SharpApiFault.STAMPED_AHEAD, nowMs);
+    assertThat(mirror.last("odds:update").at("/odds/0/timestamp").asText()).startsWith("2037-");
+
+    sharp.inject(SharpApiFault.BACKDATED_SUSPENSION, nowMs);
+    assertThat(mirror.last("odds:locked").at("/odds/0/timestamp").asText())
+        .isEqualTo(Instant.ofEpochMilli(nowMs - 30_000).toString());
   }
 
   private String nextHeartbeat(Mirror mirror) {

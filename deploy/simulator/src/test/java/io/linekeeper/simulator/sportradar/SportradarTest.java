@@ -9,6 +9,7 @@ import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.Request;
 import io.linekeeper.simulator.SimulatorOptions;
+import io.linekeeper.simulator.TransportFault;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -209,6 +210,65 @@ class SportradarTest {
     SimulatorOptions options = SimulatorOptions.tiny(3).withRestLagMs(restLagMs);
     provider = new Sportradar(options, league, Client.START_MS);
     client = new Client(provider, league);
+  }
+
+  @Test
+  void aClosedGameCorrectedInAGapReachesTheChangeLogLate() {
+    start(League.NBA, 0);
+    Exchange stream = client.subscribe("events", "");
+    Map<String, JsonNode> before = client.plays();
+    provider.inject(SportradarFault.CLOSED_GAME_CORRECTED, client.nowMs);
+    assertThat(stream.ended()).isTrue();
+    assertThat(Client.messages(client.resume(""))).isEmpty();
+    List<String> corrected = provider.differences("events", before);
+    assertThat(corrected).hasSize(1);
+
+    String log = "league/2027/01/15/changes.json";
+    assertThat(client.rest(log).json().path("results")).isEmpty();
+    client.nowMs += 35 * 60_000;
+    JsonNode result = client.rest(log).json().at("/results/0");
+    assertThat(corrected.get(0)).startsWith(result.get("id").asText());
+    assertThat(result.get("last_modified").asText()).isEqualTo("2027-01-15T08:00:00+00:00");
+    assertThat(client.rest("league/2027/01/14/changes.json").json().path("results")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STAMPED_AHEAD", "BACKDATED_CORRECTION"})
+  void aPlaysCurrentVersionCanBeLowerThanAnEarlierOne(SportradarFault fault) {
+    start(League.NBA, 0);
+    Exchange stream = client.subscribe("events", "");
+    provider.inject(fault, client.nowMs);
+    JsonNode payload = Client.messages(stream).get(0).get("payload");
+    String key = payload.at("/game/id").asText() + ":" + payload.at("/event/id").asText();
+    if (fault == SportradarFault.STAMPED_AHEAD) {
+      provider.update("events", key, Json.object(), client.nowMs);
+    }
+
+    long currentMs = Plays.versionMs(client.plays().get(key));
+    assertThat(provider.history("events", key))
+        .anyMatch(older -> Plays.versionMs(older.row()) >= currentMs + 30_000);
+  }
+
+  @Test
+  void oneGamesPagesFailWhileTheScheduleWorks() {
+    start(League.NFL, 0);
+    provider.inject(SportradarFault.GAME_DOWN, client.nowMs);
+
+    assertThat(client.rest("games/current_week/schedule.json").json().findPath("games"))
+        .map(game -> client.rest("games/" + game.get("id").asText() + "/pbp.json").status())
+        .containsOnlyOnce(500)
+        .contains(200);
+  }
+
+  @Test
+  void renamedMessagesHaveNoPayloadAndNoIds() {
+    start(League.NBA, 0);
+    Exchange stream = client.subscribe("events", "");
+    provider.inject(TransportFault.RENAMED_UPDATES, client.nowMs);
+    provider.inject(TransportFault.RENAMED_IDS, client.nowMs);
+    client.step(10);
+
+    assertThat(stream.text()).contains("\"body\":").doesNotContain("\"payload\":", "\"id\":");
   }
 
   /** Gathers into the row whatever the body says under its id, by category in football. */

@@ -9,6 +9,7 @@ import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.Request;
 import io.linekeeper.simulator.SimulatorOptions;
+import io.linekeeper.simulator.TransportFault;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class UnabatedTest {
@@ -182,6 +184,158 @@ class UnabatedTest {
   void theHugeBoardIsOverFortyMegabytes() {
     provider = new Unabated(Unabated.withHugeBoard(SimulatorOptions.tiny(1)), nowMs);
     assertThat(get("/market/nba/straight/odds").text().length()).isBetween(40 << 20, 48 << 20);
+  }
+
+  @Test
+  void renamedUpdatesAndIdsLastUntilCalm() {
+    Exchange stream = connect(subscribe("{}"), Map.of());
+    provider.inject(TransportFault.RENAMED_UPDATES, nowMs);
+    provider.inject(TransportFault.RENAMED_IDS, nowMs);
+    step(20);
+    assertThat(events(stream)).isNotEmpty().allMatch(event -> event.name().endsWith("_v2"));
+    assertThat(stream.text()).contains("\"uid\":").doesNotContain("marketLineId");
+
+    provider.calm();
+    step(20);
+    assertThat(stream.text()).contains("event: market_line_update\n", "marketLineId");
+  }
+
+  @Test
+  void aDeadStreamSendsOnlyCommentsOnEveryConnection() {
+    String url = subscribe("{}");
+    Exchange first = connect(url, Map.of());
+    step(1);
+    Map<String, String> cursor = Map.of("Last-Event-ID", events(first).get(0).id());
+    provider.inject(TransportFault.DEAD_STREAM, nowMs);
+    step(20);
+    Exchange second = connect(url, cursor);
+    step(20);
+    provider.advance(nowMs + 15_000);
+
+    assertThat(events(second)).isEmpty();
+    assertThat(second.text()).endsWith(": keepalive\n\n");
+  }
+
+  @Test
+  void aStalledStreamIsOvertakenByABoardAndThenDeliversEverything() {
+    Exchange stream = connect(subscribe("{}"), Map.of());
+    Map<String, JsonNode> lines = board("straight");
+    provider.inject(TransportFault.STALLED_STREAM, nowMs);
+    step(20);
+    provider.advance(nowMs + 2_000);
+    assertThat(events(stream)).isEmpty();
+    assertThat(board("straight")).isNotEqualTo(lines);
+
+    provider.advance(nowMs + 12_000);
+    streamedLines(stream).forEach(line -> lines.put(line.get("marketLineId").asText(), line));
+    assertThat(provider.differences("lines", lines)).isEmpty();
+  }
+
+  @Test
+  void aLateReplayComesTwelveSecondsAfterTheOpen() {
+    String url = subscribe("{}");
+    Exchange first = connect(url, Map.of());
+    step(1);
+    provider.inject(TransportFault.LATE_REPLAY, nowMs);
+    Exchange second = connect(url, Map.of("Last-Event-ID", events(first).get(0).id()));
+
+    provider.advance(nowMs + 11_999);
+    assertThat(second.status()).isEqualTo(200);
+    assertThat(second.text()).isEmpty();
+    provider.advance(nowMs + 12_000);
+    assertThat(events(second)).isNotEmpty();
+  }
+
+  @Test
+  void aTricklingPageTakesMinutesAndIsWhole() {
+    String whole = get("/market/nba/straight/odds").text();
+    provider.inject(TransportFault.TRICKLING_PAGE, nowMs);
+    Exchange page = get("/market/nba/straight/odds");
+
+    provider.advance(nowMs + 130_000);
+    assertThat(page.text()).isNotEmpty();
+    assertThat(page.ended()).isFalse();
+    provider.advance(nowMs + 150_000);
+    assertThat(page.text()).isEqualTo(whole);
+    assertThat(page.ended()).isTrue();
+  }
+
+  @Test
+  void oneBoardOrAllOfRestFailsUntilCalm() {
+    provider.inject(UnabatedFault.BOARD_DOWN, nowMs);
+    assertThat(get("/market/nba/straight/odds").json().get("success").asBoolean()).isFalse();
+    assertThat(board("props")).isNotEmpty();
+
+    provider.inject(TransportFault.REST_DOWN, nowMs);
+    assertThat(board("props")).isEmpty();
+    assertThat(subscribe("{}")).isNotEmpty();
+    provider.calm();
+    assertThat(board("straight")).isNotEmpty();
+  }
+
+  @Test
+  void aStaleCacheServesAnOlderBoardThanWasServedBefore() {
+    Map<String, JsonNode> first = board("straight");
+    step(50);
+    assertThat(board("straight")).isNotEqualTo(first);
+    provider.inject(TransportFault.STALE_CACHE, nowMs);
+    nowMs += 60_000;
+    assertThat(board("straight")).isEqualTo(first);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STAMPED_AHEAD", "BACKDATED_SUSPENSION", "SEQUENCE_RESTARTS"})
+  void aLinesCurrentVersionCanBeLowerThanAnEarlierOne(UnabatedFault fault) {
+    Exchange stream = connect(subscribe("{}"), Map.of());
+    provider.inject(fault, nowMs);
+    String key = streamedLines(stream).get(0).get("marketLineId").asText();
+    if (fault == UnabatedFault.STAMPED_AHEAD) {
+      provider.update("lines", key, Json.object().put("statusId", 2), ++nowMs);
+    }
+
+    JsonNode current = board("straight").get(key);
+    assertThat(current.get("statusId").asInt()).isEqualTo(2);
+    assertThat(current.has("modifiedOn")).isEqualTo(fault != UnabatedFault.SEQUENCE_RESTARTS);
+    assertThat(provider.history("lines", key))
+        .anyMatch(older -> sequence(older.row()) >= sequence(current) + 30_000);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ALTERNATE_SEQUENCE_RESTARTS", "ALTERNATE_CLOCKS_DISAGREE"})
+  void anAlternateIsSuspendedUnderALowerSequenceNumber(UnabatedFault fault) {
+    Exchange stream = connect(subscribe("{}"), Map.of());
+    Map<String, JsonNode> before = board("straight");
+    provider.inject(fault, nowMs);
+
+    JsonNode line = streamedLines(stream).get(0);
+    JsonNode held = before.get(line.get("marketLineId").asText());
+    JsonNode alternate = line.at("/alternateLines/0");
+    assertThat(sequence(line)).isGreaterThan(sequence(held));
+    assertThat(sequence(alternate)).isLessThan(sequence(held.at("/alternateLines/0")));
+    assertThat(alternate.get("statusId").asInt()).isEqualTo(2);
+    assertThat(alternate.hasNonNull("modifiedOn"))
+        .isEqualTo(fault == UnabatedFault.ALTERNATE_CLOCKS_DISAGREE);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SUSPENSION_LOST_IN_GAP", "SUSPENSION_LOST_SILENTLY"})
+  void onlyPricesFollowALostSuspension(UnabatedFault fault) {
+    Exchange stream = connect(subscribe("{}"), Map.of());
+    provider.inject(fault, nowMs);
+    for (int second = 0; second < 15; second++) {
+      provider.advance(nowMs += 1_000);
+    }
+
+    List<JsonNode> updates = streamedLines(stream);
+    assertThat(updates).hasSize(3).allMatch(line -> line.has("price") && !line.has("statusId"));
+    String key = updates.get(0).get("marketLineId").asText();
+    assertThat(board("straight").get(key).get("statusId").asInt()).isEqualTo(2);
+    assertThat(stream.text().contains("event: gap"))
+        .isEqualTo(fault == UnabatedFault.SUSPENSION_LOST_IN_GAP);
+  }
+
+  private static long sequence(JsonNode line) {
+    return line.get("sequenceNumber").asLong();
   }
 
   private void step(int changes) {
