@@ -10,6 +10,8 @@ public record Version(long sequence, long modifiedMs) {
   public static final long ABSENT = Long.MIN_VALUE;
   public static final Version NONE = new Version(ABSENT, ABSENT);
 
+  private static final long CLOCK_MARGIN_MS = 5_000;
+
   /** How one version stands to another. */
   public enum Order {
     OLDER,
@@ -28,6 +30,17 @@ public record Version(long sequence, long modifiedMs) {
     }
     int sum = bySequence + byTime;
     return sum == 0 ? Order.TIED : sum < 0 ? Order.OLDER : Order.NEWER;
+  }
+
+  /** Whether no clock of this version is behind the other's. */
+  public boolean hasReached(Version other) {
+    Order order = comparedTo(other);
+    return order == Order.TIED || order == Order.NEWER;
+  }
+
+  /** Whether its time lies further ahead than a provider's clock can be of ours. */
+  public boolean isAheadOf(long nowMs) {
+    return modifiedMs > nowMs + CLOCK_MARGIN_MS;
   }
 
   /** The highest reading of each clock, so that a row without one does not erase the guard. */

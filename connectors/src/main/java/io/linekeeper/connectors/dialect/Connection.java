@@ -12,6 +12,9 @@ public interface Connection {
   /** Every setting that decides which rows come or what a cursor means, as stable text. */
   String fingerprint();
 
+  /** The longest that a healthy stream is quiet: its heartbeat period, and a margin. */
+  long longestQuietMs();
+
   /** False for a channel with neither a snapshot nor REST, which is live whenever connected. */
   default boolean repairable(String channel) {
     return true;

@@ -1,11 +1,15 @@
 package io.linekeeper.connectors.dialect;
 
+import io.linekeeper.schema.Scope;
 import io.linekeeper.schema.TopicId;
 import java.io.Serializable;
 import java.util.List;
 
 /** A configured feed. It travels in the job graph, so it holds references to secrets, never one. */
 public interface Feed extends Serializable {
+  /** The name of its {@link Dialect}. */
+  String provider();
+
   FeedSettings settings();
 
   /** Each channel belongs to exactly one. */
@@ -16,9 +20,11 @@ public interface Feed extends Serializable {
   /** The longest {@link Scan#lagMs} of any of its scans. Delete marks are kept for that long. */
   long longestLagMs();
 
-  /** How far a scan of this one scope may trail. Chores scan it no more often than that. */
-  default long lagMs(String scope) {
-    return longestLagMs();
+  /** A channel's scopes, unless its session lists them through {@link Link#scopes}. */
+  default List<Scope> scopes(String channel) {
+    return List.of(
+        new Scope(
+            TopicId.WHOLE, longestLagMs(), settings().auditInterval().toMillis(), true, false));
   }
 
   /** A cheap REST request that succeeds only with a working key. It opens no stream. */

@@ -2,6 +2,7 @@ package io.linekeeper.connectors.dialect;
 
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.Slice;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,26 @@ public record Frame(String event, @Nullable String id, Slice data) {
 
   public static Frame of(Slice data) {
     return new Frame("", null, data);
+  }
+
+  /**
+   * For a frame of an unknown type: whether it holds a list or something with an id, as data does.
+   */
+  public boolean carriesRows() {
+    try {
+      return holdsRows(json(), true);
+    } catch (UnreadableException e) {
+      return false;
+    }
+  }
+
+  private static boolean holdsRows(Json value, boolean envelope) {
+    return !value.elements().isEmpty()
+        || value.fields().entrySet().stream()
+            .anyMatch(
+                field ->
+                    (!envelope && field.getKey().matches("id|.*(Id|_id)"))
+                        || holdsRows(field.getValue(), false));
   }
 
   /** Checks the data, so call it once. */

@@ -1,9 +1,12 @@
 package io.linekeeper.connectors.dialect;
 
+import io.linekeeper.schema.Scope;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.event.Change;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.Origin;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,13 +37,8 @@ public interface Link {
   /** The provider has acknowledged us or sent data, so the backoff may start over. */
   void acknowledged();
 
-  /**
-   * The stream is established. Each channel that has had no complete snapshot on it gets a gap.
-   *
-   * @param replayMs how long a replay with no marked end may go on delivering old rows; the gap
-   *     lasts until then, so that such rows shield nothing from the confirming scan
-   */
-  void ready(long replayMs);
+  /** The stream is established. Each channel that has had no complete snapshot on it gets a gap. */
+  void ready();
 
   /** The stream is established, and the provider has proven that nothing was missed. */
   void resumed();
@@ -57,6 +55,9 @@ public interface Link {
   /** How many requests the budget would allow within the given time. */
   long affordableRequests(long withinMs);
 
+  /** How many requests can go to what is not in play, and leave half of a monthly budget alone. */
+  long spareRequests();
+
   // ---- Rows. What one callback puts leaves as one batch.
 
   void put(String channel, Origin origin, Change change);
@@ -67,24 +68,40 @@ public interface Link {
   /** Sweeps, and closes the channel's gaps. Does nothing if the snapshot was abandoned. */
   void endSnapshot(String channel);
 
-  /** Removes the channel's rows in all other scopes. */
-  void retain(String channel, Collection<String> scopes);
+  /**
+   * Lists the channel's scopes, and removes the rows of all others. A session that does so at all
+   * does so as it starts. A new scope is as proven as the scope {@link TopicId#WHOLE}.
+   */
+  void scopes(String channel, List<Scope> scopes);
 
-  /** Something may be lost. The scope is {@link TopicId#WHOLE} or one part. */
-  void gap(String channel, String scope, String reason, String detail);
+  /** Something may be lost. The scope is {@link TopicId#WHOLE} for all of them. */
+  void gap(String channel, String scope, GapReason reason, String detail);
 
-  /** Makes the whole-channel gap last until the given time, without another scan at once. */
-  void prolongGap(String channel, long untilMs);
-
-  /** Reports one unreadable item, and a gap. The rest of its frame stands. */
+  /** Reports an item that was a change to some row, and a gap. The rest of its frame stands. */
   void reject(String channel, String detail, Slice item);
 
-  // ---- Holding. Both kinds share a byte budget and a timeout; past either, the attempt ends.
+  /** Reports a row that cannot be read, which is withdrawn until it can. The key may be empty. */
+  void unreadable(String channel, Origin origin, String key, String detail, Slice item);
 
-  /** Holds the channel's live changes until the load that a gap brings has ended. */
-  void holdForLoad(String channel);
+  /** Counts an update that cannot be used, and that may or may not have been meant for us. */
+  void discard(String channel, String detail, Slice item);
 
-  /** Holds every change, because they repeat old ones. They are dropped if the attempt ends. */
+  // ---- Replays.
+
+  /**
+   * What comes now may be a replay, with a hole anywhere. It proves nothing, and keeps the gap
+   * open. It ends by itself at a change that is stamped later than the stream's opening.
+   */
+  void beginReplay();
+
+  boolean inReplay();
+
+  void endReplay();
+
+  /**
+   * Holds every change, because they repeat old ones. They are dropped if the attempt ends, as it
+   * does when they pass a byte budget or a timeout.
+   */
   void holdReplay();
 
   /** Releases the replay as one batch, of which only the net change is published. */

@@ -2,6 +2,7 @@ package io.linekeeper.connectors.dialect;
 
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.Slice;
 import java.io.IOException;
@@ -24,6 +25,16 @@ public record Reply(int status, Map<String, String> headers, InputStream body) {
   /** The whole body. Throws {@link UnreadableException} unless it is JSON within the limits. */
   public Json json() {
     return JsonInput.parse(read(JsonInput.MAX_BYTES + 1));
+  }
+
+  /** The same, with a {@link Salvage} stub for each row that is not. */
+  public Json salvagedJson() {
+    Slice bytes = read(JsonInput.MAX_BYTES + 1);
+    try {
+      return JsonInput.parse(bytes);
+    } catch (UnreadableException e) {
+      return Salvage.parse(bytes, e);
+    }
   }
 
   /** The start of the body, for error pages, which may be anything. */

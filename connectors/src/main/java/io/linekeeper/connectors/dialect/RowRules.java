@@ -26,8 +26,37 @@ public interface RowRules {
   }
 
   /**
+   * Whether a {@code MERGE} leaves nothing of the held row that an earlier, lost update could have
+   * changed.
+   */
+  default boolean isWhole(Json held, Json update) {
+    return false;
+  }
+
+  /**
+   * Whether a part of the other row with a version of its own is behind that part of the held one.
+   */
+  default boolean hasOlderPart(Json held, Json other) {
+    return false;
+  }
+
+  /**
+   * Whether a working stream would have told of this difference, which a scan has found.
+   *
+   * @param held {@link Json#MISSING} if there was no row
+   */
+  default boolean isStreamed(Json held, Json scanned) {
+    return false;
+  }
+
+  /** What the row belongs to, for a scan that covers only some of a scope. */
+  default String part(Json row) {
+    return "";
+  }
+
+  /**
    * For rows with no true version: whether the other is older by some weaker sign. It is asked only
-   * where one of the two came from REST.
+   * where one of the two came from a page or a snapshot.
    */
   default boolean isStale(Json held, Json other) {
     return false;

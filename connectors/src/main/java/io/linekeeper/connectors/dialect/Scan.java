@@ -1,50 +1,60 @@
 package io.linekeeper.connectors.dialect;
 
+import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.ScanKind;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A REST read of one channel, a page at a time. It may cover several scopes in turn. {@link #read}
- * runs beside the session's callbacks, so it must not touch the session's state; the other methods
- * may.
+ * A REST read of one scope, a page at a time. Scans of different scopes run side by side. {@link
+ * #read} runs beside the session's callbacks, so it must not touch the session's state; the other
+ * methods may.
  */
 public interface Scan {
-  /** How far its data may trail the stream. */
+  /** How far its data may trail the stream. It may grow with a page, before that page's rows. */
   long lagMs();
 
-  /** The next page, or null when there is none. */
+  /** The next page, or null when there is none. A scan that has read no page has failed. */
   @Nullable Request next(Link link);
 
   /**
-   * Reads one page as it arrives. Any exception fails the page, and abandons the open scope. A 429
-   * comes here only after the driver has waited and tried again.
+   * Reads one page as it arrives. Any exception fails the scan. A 429 comes here only after the
+   * driver has waited and tried again.
    */
   void read(Reply reply, Output out) throws IOException;
 
-  /**
-   * Called after a failed page. The scan proves nothing now, but its other scopes may still be
-   * worth having.
-   *
-   * @return true if {@link #next} has moved past that page
-   */
-  default boolean skipFailedPage() {
+  /** Whether it has read only part of its scope, which serves as an audit and closes no gap. */
+  default boolean isPartial() {
     return false;
   }
 
-  /** Called once at the end, unless the connection ended first. */
+  /** The other scopes in which its pages show that nothing has changed unseen. */
+  default List<String> alsoProven() {
+    return List.of();
+  }
+
+  /** Called once at the end, unless the scan was called off. */
   default void ended(boolean complete, Link link) {}
 
   /** Where a page's rows go. */
   interface Output {
-    /** Opens a scope, as {@link ScanKind#REST} or {@link ScanKind#REST_CORRECTING}. */
-    void begin(String scope, ScanKind kind);
+    /**
+     * Opens the scope, as {@link ScanKind#REST} or {@link ScanKind#REST_CORRECTING}. Opening it
+     * again starts over.
+     *
+     * @param parts the only {@link RowRules#part}s that the pages cover; empty for all
+     */
+    void begin(ScanKind kind, List<String> parts);
 
     /** A {@code REPLACE} or a {@code REMOVE}. It may wait for Flink. */
     void put(Change change);
 
-    /** Sweeps the open scope. Call it only when the body is known to be whole and successful. */
+    /** Reports a row that cannot be read, which is withdrawn until it can. */
+    void unreadable(String key, String detail, Slice item);
+
+    /** Sweeps. Call it only when the body is known to be whole and successful. */
     void end();
 
     /** Sends no request with this key before the given time. */

@@ -48,14 +48,27 @@ public interface Session {
    */
   default void onClose(int code, String reason) {}
 
+  /** The attempt is over, whoever ended it. A replay that was still held has been dropped. */
+  default void onEnded() {}
+
+  /** An SSE comment has come. */
+  default void onComment() {}
+
+  /**
+   * The stream is quiet. A protocol that has a ping sends one, and tells {@link Link#echo} its
+   * answer.
+   */
+  default void onQuiet() {}
+
   /** Called several times a second, connected or not. */
   default void onTick() {}
 
   /**
-   * Answers the supervisor. Called only while the link is ready and no other scan runs.
+   * Answers the supervisor. Called only while the link is ready, for a listed scope that no scan is
+   * reading.
    *
-   * @return the REST scan to run, or null if the session has set about a stream snapshot instead
-   *     (or, for an audit, declines)
+   * @return the REST scan to run, or null if the session has set about a stream snapshot instead or
+   *     cannot afford one. The supervisor asks again.
    */
   @Nullable Scan repair(RepairRequest request);
 }

@@ -6,6 +6,7 @@ import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.Session;
 import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.LinkState;
 import java.io.IOException;
 import java.util.List;
@@ -24,6 +25,12 @@ final class Attempts implements Dialer.Listener {
 
   /** How the connection stands. */
   record Standing(LinkState link, @Nullable String reason, @Nullable String detail) {}
+
+  private static final Standing SILENT =
+      new Standing(
+          LinkState.SILENT,
+          "silent",
+          "The stream is open, but has been quiet for longer than it usually is.");
 
   private enum Phase {
     WAITING,
@@ -49,7 +56,7 @@ final class Attempts implements Dialer.Listener {
   private String apiKey = "";
   private List<String> staleBooks = List.of();
   private long retryAtMs;
-  private long openedAtMs;
+
   private long lastFrameAtMs;
   private boolean echo;
 
@@ -66,13 +73,16 @@ final class Attempts implements Dialer.Listener {
     this.session = newSession();
   }
 
-  Standing standing() {
+  Standing standing(String channel) {
+    long nowMs = parts.time().now();
     String shortage =
         dialer.waitsForBudget() || scans.waitsForBudget()
-            ? parts.environment().budget().shortage(parts.time().now())
+            ? parts.environment().budget().shortage(nowMs)
             : null;
-    if (isUp()) {
-      return new Standing(LinkState.UP, shortage == null ? null : "budget", shortage);
+    if (isUp(channel)) {
+      return parts.outlet().rhythm().isSilent(nowMs)
+          ? SILENT
+          : new Standing(LinkState.UP, shortage == null ? null : "budget", shortage);
     }
     if (isOpen()) {
       return new Standing(
@@ -83,10 +93,8 @@ final class Attempts implements Dialer.Listener {
     return shortage == null ? down : new Standing(LinkState.DOWN, "budget", shortage);
   }
 
-  boolean isUp() {
-    return phase == Phase.ESTABLISHED
-        && !parts.outlet().inSnapshot()
-        && !parts.holds().holdsReplay();
+  boolean isUp(String channel) {
+    return isEstablished() && !parts.outlet().inSnapshot(channel);
   }
 
   /**
@@ -97,8 +105,8 @@ final class Attempts implements Dialer.Listener {
     long nowMs = parts.time().now();
     boolean current =
         isUp()
-            && parts.holds().isEmpty()
-            && nowMs - openedAtMs > parts.settings().idleTimeout().toMillis();
+            && !parts.outlet().inReplay()
+            && nowMs - openedAtMs() > parts.settings().idleTimeout().toMillis();
     return current ? Math.min(scans.earliestBeginMs(), lastFrameAtMs) : nowMs - LONGEST_REPLAY_MS;
   }
 
@@ -114,8 +122,10 @@ final class Attempts implements Dialer.Listener {
             dialer.advance();
             watchForSilence(nowMs);
             session.onTick();
-            parts.holds().releaseUnanswered(nowMs, scans.isBusy());
-            if (isUp()) {
+            if (isEstablished() && parts.outlet().rhythm().isPingDue(nowMs)) {
+              session.onQuiet();
+            }
+            if (isEstablished()) {
               scans.advance(session);
             }
           });
@@ -131,8 +141,16 @@ final class Attempts implements Dialer.Listener {
     retryAtMs = parts.time().now() + backoff.nextDelayMs();
     cursors.forget();
     parts.outlet().expectFullLoad();
-    parts.outlet().gapEverywhere("resync", "Reloading at a user's request.");
+    parts.outlet().gapEverywhere(GapReason.RESYNC, "Reloading at a user's request.");
     session = newSession();
+  }
+
+  /** Leaves a stream that loses changes, and does not resume it. A later stream is left alone. */
+  void leaveStream(long blamedAtMs) {
+    if (openedAtMs() <= blamedAtMs) {
+      end("drift", "An audit found changes that the stream never delivered. Reconnecting.");
+      cursors.forget();
+    }
   }
 
   void end(String reason, String detail) {
@@ -198,7 +216,7 @@ final class Attempts implements Dialer.Listener {
   @Override
   public void onOpen() {
     phase = Phase.OPEN;
-    openedAtMs = parts.time().now();
+    parts.outlet().streamOpened();
     run(session::onOpen);
   }
 
@@ -214,12 +232,15 @@ final class Attempts implements Dialer.Listener {
 
   @Override
   public void onComment() {
-    lastFrameAtMs = parts.time().now();
+    parts.outlet().rhythm().heard(parts.time().now());
+    noteFrame();
+    run(session::onComment);
   }
 
   @Override
   public void onFrame(Frame frame) {
     echo = false;
+    parts.outlet().rhythm().heard(parts.time().now());
     parts.environment().tally().add("frames", "");
     try {
       session.onFrame(frame);
@@ -227,10 +248,13 @@ final class Attempts implements Dialer.Listener {
       parts.outlet().discardStaged();
       rejectFrame(parts.redactor().cause(e), frame.data());
     }
-    if (!echo) {
-      lastFrameAtMs = parts.time().now();
-    }
     settle();
+    // After the frame's changes have their time, so that a status as of this frame covers them.
+    if (echo) {
+      parts.outlet().rhythm().pong();
+    } else {
+      noteFrame();
+    }
   }
 
   @Override
@@ -274,7 +298,7 @@ final class Attempts implements Dialer.Listener {
       return;
     }
     long timeoutMs = parts.settings().idleTimeout().toMillis();
-    long sinceMs = Math.max(dialer.listeningSinceMs(), openedAtMs);
+    long sinceMs = Math.max(dialer.listeningSinceMs(), openedAtMs());
     if (nowMs - Math.max(sinceMs, lastFrameAtMs) > timeoutMs) {
       end("idle", "Nothing came from the provider for " + timeoutMs + " ms.");
     } else if (!isUp() && nowMs - Math.max(sinceMs, parts.outlet().lastRowsAtMs()) > timeoutMs) {
@@ -288,9 +312,9 @@ final class Attempts implements Dialer.Listener {
   private void rejectFrame(String cause, Slice data) {
     String detail = "A frame could not be read: " + cause;
     parts.outlet().reject(connection.channels().get(0), "unreadable", detail, data);
-    parts.outlet().gapEverywhere("unreadable", detail);
+    parts.outlet().gapEverywhere(GapReason.UNREADABLE, detail);
     // A snapshot or a replay with a hole in it proves nothing, and releasing it could go backward.
-    if (parts.outlet().inSnapshot() || parts.holds().holdsReplay()) {
+    if (parts.outlet().inSnapshot() || parts.hold().isHolding()) {
       cursors.forget();
       end("unreadable", detail);
     }
@@ -311,7 +335,7 @@ final class Attempts implements Dialer.Listener {
 
   private void settle() {
     parts.outlet().flush();
-    String breach = parts.holds().breach(parts.time().now());
+    String breach = parts.hold().breach(parts.time().now());
     if (breach != null) {
       overload(breach);
     } else if (isActive() && parts.outbox().overflowed()) {
@@ -328,25 +352,43 @@ final class Attempts implements Dialer.Listener {
   /** Drops all that Flink has not taken, and goes on from there as after a crash. */
   private void overload(String cause) {
     Overloads.Response response = overloads.add(cause, parts.time().now());
-    parts.holds().dropAll();
+    parts.hold().drop();
     end("overflow", response.detail());
     retryAtMs = Math.max(retryAtMs, response.retryAtMs());
     parts.outbox().dropBacklog();
     cursors.backlogDropped();
-    parts.outlet().gapEverywhere("overflow", response.detail());
+    parts.outlet().gapEverywhere(GapReason.OVERFLOW, response.detail());
     session = newSession();
   }
 
   private Session newSession() {
-    return connection.start(
-        link,
+    Session.Past past =
         new Session.Past(
-            parts.outbox().emittedMemo(), topicScopes, parts.outlet().awaitsFullLoad()));
+            parts.outbox().emittedMemo(), topicScopes, parts.outlet().awaitsFullLoad());
+    return parts.outlet().listScopesOf(() -> connection.start(link, past));
+  }
+
+  private void noteFrame() {
+    lastFrameAtMs = parts.time().now();
+    parts.outlet().rhythm().frame(lastFrameAtMs);
+  }
+
+  private long openedAtMs() {
+    return parts.outlet().rhythm().openedAtMs();
+  }
+
+  private boolean isUp() {
+    return isEstablished() && !parts.outlet().inSnapshot();
+  }
+
+  private boolean isEstablished() {
+    return phase == Phase.ESTABLISHED && !parts.hold().isHolding();
   }
 
   private void hangUp(Standing next) {
     dialer.hangUp();
     streamEnded();
+    session.onEnded();
     down = next;
     LOG.info(
         "Feed {} is {} ({}): {}",

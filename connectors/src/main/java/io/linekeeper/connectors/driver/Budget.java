@@ -82,6 +82,12 @@ public final class Budget {
         : Math.min(leftToday(nowMs), spacingMs == 0 ? Long.MAX_VALUE : freeMs / spacingMs + 1);
   }
 
+  /** What is left beyond half of the month and half of the day's share. */
+  synchronized long spare(long nowMs) {
+    return Math.max(
+        0, Math.min(leftThisMonth(nowMs) - perMonth / 2, leftToday(nowMs) - perDay() / 2));
+  }
+
   synchronized void pauseUntil(long untilMs, long nowMs) {
     nextAtMs = Math.max(nextAtMs, Math.min(untilMs, nowMs + LONGEST_PAUSE_MS));
   }

@@ -37,11 +37,11 @@ final class Cursors {
     CursorSeal sealing = seal;
     stored = Slice.EMPTY.array();
     cursor = next;
-    if (!parts.holds().holdsReplay()) {
+    if (!parts.hold().isHolding()) {
       beforeReplay = next;
     }
     parts.outlet().flush();
-    parts.holds().pass("cursor", split -> split.sealedCursor = () -> sealing.seal(next));
+    parts.hold().pass("cursor", split -> split.sealedCursor = () -> sealing.seal(next));
   }
 
   /** Forgetting is always safe, so it waits for no hold. */
@@ -49,7 +49,7 @@ final class Cursors {
     if (cursor != null || stored.length > 0) {
       Consumer<RunningSplit> change = split -> split.sealedCursor = Slice.EMPTY::array;
       parts.outbox().addChange(change);
-      parts.holds().pass("cursor", change);
+      parts.hold().pass("cursor", change);
     }
     stored = Slice.EMPTY.array();
     cursor = null;
@@ -72,6 +72,6 @@ final class Cursors {
 
   void memo(String memo) {
     parts.outlet().flush();
-    parts.holds().pass("memo", split -> split.memo = memo);
+    parts.hold().pass("memo", split -> split.memo = memo);
   }
 }

@@ -3,7 +3,6 @@ package io.linekeeper.connectors.driver;
 import io.linekeeper.connectors.dialect.Connection;
 import io.linekeeper.connectors.dialect.Feed;
 import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
 import io.linekeeper.schema.message.RepairRequest;
@@ -34,12 +33,12 @@ public final class Driver implements AutoCloseable {
   private final Map<String, Long> topicScopes = new TreeMap<>();
   private Attempts.Standing beforeStart = READING_BACK;
   private @Nullable Attempts attempts;
-  private Attempts.@Nullable Standing announced;
+  private List<Attempts.Standing> announced = List.of();
   private boolean superseded;
   private long tickedAtMs;
 
   public Driver(Feed feed, Connection connection, Split restored, Environment environment) {
-    this.parts = Parts.of(feed.settings(), connection, restored, environment);
+    this.parts = Parts.of(feed, connection, restored, environment);
     this.feed = feed;
     this.connection = connection;
     this.cursors = new Cursors(parts, restored);
@@ -117,11 +116,27 @@ public final class Driver implements AutoCloseable {
   public void repair(RepairRequest request) {
     whenStarted(
         started -> {
-          if (started.isUp() && connection.channels().contains(request.topic().channel())) {
-            started.scans().request(request);
+          String channel = request.topic().channel();
+          if (connection.channels().contains(channel) && started.isUp(channel)) {
+            if (request.purpose() == RepairRequest.Purpose.RECONNECT) {
+              started.leaveStream(request.requestedAt());
+            } else {
+              started.scans().request(request);
+            }
             started.tick();
           }
         });
+  }
+
+  /**
+   * Begins to compare one channel's topic with the held rows. A channel has one check at a time.
+   *
+   * @param durableAtMs all that was received before this time was in the topic before it was read
+   */
+  public TopicCheck check(String channel, long durableAtMs) {
+    synchronized (parts.lock()) {
+      return new TopicCheck(parts, parts.outlet().topic(channel), durableAtMs);
+    }
   }
 
   /** Reports something that was meant for this feed and could not be read. */
@@ -159,13 +174,14 @@ public final class Driver implements AutoCloseable {
       if (attempts != null) {
         attempts.tick();
       }
-      Attempts.Standing standing = attempts == null ? beforeStart : attempts.standing();
+      List<Attempts.Standing> standings =
+          connection.channels().stream().map(this::standingOf).toList();
       boolean due = parts.time().now() - tickedAtMs >= TICK_MS;
-      if ((due || !standing.equals(announced)) && parts.outbox().hasRoomForTicks()) {
-        announced = standing;
+      if ((due || !standings.equals(announced)) && parts.outbox().hasRoomForTicks()) {
+        announced = standings;
         tickedAtMs = parts.time().cut();
-        for (String channel : connection.channels()) {
-          parts.outbox().addUnjournaled(tickOf(parts.outlet().topic(channel), standing));
+        for (int i = 0; i < standings.size(); i++) {
+          parts.outbox().addUnjournaled(tickOf(connection.channels().get(i), standings.get(i)));
         }
       }
     }
@@ -183,16 +199,19 @@ public final class Driver implements AutoCloseable {
     parts.outbox().close();
   }
 
-  private Event.Tick tickOf(TopicId topic, Attempts.Standing standing) {
-    // Changes that wait for a load were received before this tick, yet come after it.
-    boolean holding = standing.link() == LinkState.UP && parts.holds().holds(topic);
+  private Attempts.Standing standingOf(String channel) {
+    return attempts == null ? beforeStart : attempts.standing(channel);
+  }
+
+  private Event.Tick tickOf(String channel, Attempts.Standing standing) {
     return new Event.Tick(
-        topic,
+        parts.outlet().topic(channel),
         tickedAtMs,
-        holding ? LinkState.HOLDING : standing.link(),
+        standing.link(),
         standing.reason(),
         standing.detail(),
         lastFrameAtMs(),
+        parts.outlet().lastUpdateAtMs(channel),
         attempts == null ? List.of() : attempts.staleBooks());
   }
 

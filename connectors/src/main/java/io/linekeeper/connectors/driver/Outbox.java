@@ -32,6 +32,7 @@ public final class Outbox {
   private Runnable onAvailable = () -> {};
   private long bytes;
   private int ticks;
+  private int drops;
   private boolean closed;
 
   Outbox(Split restored, Environment environment) {
@@ -113,10 +114,16 @@ public final class Outbox {
 
   /** Drops what Flink has not taken, as a crash would. */
   synchronized void dropBacklog() {
+    drops++;
     items.clear();
     bytes = 0;
     ticks = 0;
     notifyAll();
+  }
+
+  /** How often the backlog has been dropped. */
+  synchronized int drops() {
+    return drops;
   }
 
   synchronized String emittedMemo() {

@@ -1,6 +1,7 @@
 package io.linekeeper.connectors.driver;
 
 import io.linekeeper.connectors.dialect.Connection;
+import io.linekeeper.connectors.dialect.Feed;
 import io.linekeeper.connectors.dialect.FeedSettings;
 import io.linekeeper.connectors.dialect.Request;
 import io.linekeeper.connectors.json.UnreadableException;
@@ -16,17 +17,17 @@ record Parts(
     Timeline time,
     Redactor redactor,
     Outbox outbox,
-    Holds holds,
+    ReplayHold hold,
     Outlet outlet) {
 
-  static Parts of(
-      FeedSettings settings, Connection connection, Split split, Environment environment) {
+  static Parts of(Feed feed, Connection connection, Split split, Environment environment) {
     Timeline time = new Timeline(environment.clockMs());
     Redactor redactor = new Redactor();
     Outbox outbox = new Outbox(split, environment);
-    Holds holds = new Holds(outbox, environment.queueBytes());
-    Outlet outlet = new Outlet(settings.name(), connection, outbox, holds, time, redactor);
-    return new Parts(new Object(), settings, environment, time, redactor, outbox, holds, outlet);
+    ReplayHold hold = new ReplayHold(outbox, environment.queueBytes());
+    Outlet outlet = new Outlet(feed, connection, outbox, hold, time, redactor);
+    return new Parts(
+        new Object(), feed.settings(), environment, time, redactor, outbox, hold, outlet);
   }
 
   /** Takes the request out of the budget, if that allows one now. */

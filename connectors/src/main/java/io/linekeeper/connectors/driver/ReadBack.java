@@ -6,6 +6,7 @@ import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.event.ScanKind;
+import java.util.List;
 import java.util.Map;
 
 /** Passes one data topic's records to the guard, before the connection starts. */
@@ -25,7 +26,12 @@ public final class ReadBack {
         .outbox()
         .addUnjournaled(
             new Event.Begin(
-                topic, at, TopicId.WHOLE, tail ? ScanKind.READ_BACK_TAIL : ScanKind.READ_BACK, at));
+                topic,
+                at,
+                TopicId.WHOLE,
+                tail ? ScanKind.READ_BACK_TAIL : ScanKind.READ_BACK,
+                at,
+                List.of()));
   }
 
   /** Takes an {@code ADOPT} or a {@code FOREIGN}. It may wait for Flink. */
@@ -42,6 +48,10 @@ public final class ReadBack {
 
   /** Reports a record that someone else wrote. */
   public void reject(String detail, Slice record) {
+    reject(parts, topic, detail, record);
+  }
+
+  static void reject(Parts parts, TopicId topic, String detail, Slice record) {
     synchronized (parts.lock()) {
       parts
           .outbox()
@@ -59,7 +69,9 @@ public final class ReadBack {
   public void end() {
     flush();
     synchronized (parts.lock()) {
-      parts.outbox().addUnjournaled(new Event.End(topic, parts.time().next(), true));
+      parts
+          .outbox()
+          .addUnjournaled(new Event.End(topic, parts.time().next(), TopicId.WHOLE, true, 0));
     }
   }
 

@@ -4,12 +4,15 @@ import io.linekeeper.connectors.dialect.Framing;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.Request;
+import io.linekeeper.schema.Scope;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Change;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.LinkState;
 import io.linekeeper.schema.event.Origin;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -74,9 +77,9 @@ final class SessionLink implements Link {
   }
 
   @Override
-  public void ready(long replayMs) {
+  public void ready() {
     outlet.flush();
-    outlet.gapWhereUnproven(replayMs);
+    outlet.gapWhereUnproven();
     attempts.established();
   }
 
@@ -124,56 +127,69 @@ final class SessionLink implements Link {
   }
 
   @Override
-  public void retain(String channel, Collection<String> scopes) {
-    outlet.retain(channel, scopes);
+  public long spareRequests() {
+    return parts.environment().budget().spare(nowMs());
   }
 
   @Override
-  public void gap(String channel, String scope, String reason, String detail) {
+  public void scopes(String channel, List<Scope> scopes) {
+    outlet.scopes(channel, scopes, () -> attempts.scans().cancelUnlisted());
+  }
+
+  @Override
+  public void gap(String channel, String scope, GapReason reason, String detail) {
     outlet.flush();
-    outlet.gap(channel, scope, reason, detail, 0, true);
-  }
-
-  @Override
-  public void prolongGap(String channel, long untilMs) {
-    outlet.gap(
-        channel,
-        TopicId.WHOLE,
-        "connect",
-        "The provider is replaying what was missed.",
-        untilMs,
-        false);
+    outlet.gap(channel, scope, reason, detail);
   }
 
   @Override
   public void reject(String channel, String detail, Slice item) {
     outlet.reject(channel, "unreadable", detail, item);
-    outlet.gap(channel, TopicId.WHOLE, "unreadable", detail, 0, true);
+    outlet.gap(channel, TopicId.WHOLE, GapReason.UNREADABLE, detail);
   }
 
   @Override
-  public void holdForLoad(String channel) {
-    outlet.flush();
-    parts.holds().holdForLoad(outlet.topic(channel), nowMs());
+  public void unreadable(String channel, Origin origin, String key, String detail, Slice item) {
+    outlet.reject(channel, "unreadable", detail, item);
+    outlet.put(channel, origin, Change.unreadable(key, TopicId.WHOLE));
+  }
+
+  @Override
+  public void discard(String channel, String detail, Slice item) {
+    outlet.discard(channel, detail, item);
+  }
+
+  @Override
+  public void beginReplay() {
+    outlet.beginReplay();
+  }
+
+  @Override
+  public boolean inReplay() {
+    return outlet.inReplay();
+  }
+
+  @Override
+  public void endReplay() {
+    outlet.endReplay();
   }
 
   @Override
   public void holdReplay() {
     outlet.flush();
-    parts.holds().holdReplay(nowMs());
+    parts.hold().begin(nowMs());
   }
 
   @Override
   public void releaseReplay() {
-    outlet.flush();
-    parts.holds().releaseReplay(nowMs());
+    outlet.releaseReplay();
     cursors.replayReleased();
   }
 
   @Override
   public void dropReplay() {
     outlet.flush();
-    parts.holds().dropReplay();
+    parts.hold().drop();
     cursors.replayDropped();
   }
 

@@ -31,7 +31,7 @@ final class Staging {
       throw new UnreadableException(
           "a row's id is empty or longer than " + MAX_KEY_CHARS + " characters");
     }
-    if (change.kind() != Change.Kind.REMOVE && !Json.trusted(change.body()).isObject()) {
+    if (change.kind().hasRow() && !Json.trusted(change.body()).isObject()) {
       throw new UnreadableException("a row is not a JSON object");
     }
     add(change);
@@ -54,6 +54,10 @@ final class Staging {
   }
 
   Event.Rows drain(Origin origin, long at) {
-    return new Event.Rows(topic, at, origin, packer.drain());
+    return drain(origin, at, false, at);
+  }
+
+  Event.Rows drain(Origin origin, long at, boolean replay, long madeAfter) {
+    return new Event.Rows(topic, at, origin, replay, madeAfter, packer.drain());
   }
 }

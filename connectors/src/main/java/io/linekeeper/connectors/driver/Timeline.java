@@ -16,6 +16,11 @@ final class Timeline {
     return lastMs;
   }
 
+  /** The last time given, with no look at the clock. */
+  long last() {
+    return lastMs;
+  }
+
   /** A time later than every one given so far, so that "after the gap" needs no tie-break. */
   long next() {
     lastMs = Math.max(lastMs + 1, clockMs.getAsLong());

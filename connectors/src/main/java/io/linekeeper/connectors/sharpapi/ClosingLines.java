@@ -2,8 +2,11 @@ package io.linekeeper.connectors.sharpapi;
 
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.json.UnreadableException;
+import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Origin;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +22,7 @@ final class ClosingLines {
   private final Link link;
   private final Set<String> passedOn = new LinkedHashSet<>();
   private Set<String> replayed = new LinkedHashSet<>();
-  private Deferred deferred = new Deferred();
+  private final List<Change> deferred = new ArrayList<>();
 
   ClosingLines(Link link) {
     this.link = link;
@@ -27,7 +30,7 @@ final class ClosingLines {
 
   void onConnect() {
     replayed = new LinkedHashSet<>();
-    deferred = new Deferred();
+    deferred.clear();
   }
 
   void onLive(Json frame) {
@@ -39,13 +42,21 @@ final class ClosingLines {
     String identity = identity(frame);
     List<Change> changes = changes(frame);
     if (!changes.isEmpty() && !passedOn.contains(identity)) {
-      changes.forEach(change -> deferred.add(Channel.CLOSING_LINE, change));
+      if (replayed.size() == REMEMBERED_FRAMES) {
+        throw new UnreadableException("a replay has over " + REMEMBERED_FRAMES + " closing lines");
+      }
+      // The frame's buffer is used again.
+      changes.forEach(
+          change ->
+              deferred.add(
+                  Change.of(change.kind(), change.key(), Slice.of(change.body().toString()))));
       replayed.add(identity);
     }
   }
 
   void onReplayEnd() {
-    deferred.release(link);
+    deferred.forEach(change -> link.put(Channel.CLOSING_LINE.id, Origin.STREAM, change));
+    deferred.clear();
     replayed.forEach(this::remember);
     replayed.clear();
   }

@@ -2,6 +2,7 @@ package io.linekeeper.connectors.sharpapi;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a frame's name means, on either transport. */
@@ -41,6 +42,19 @@ sealed interface FrameType {
     /** One finished game, never a slate. */
     FINISH,
     REMOVE
+  }
+
+  /** The channel whose changes have names that begin as this one does, or null. */
+  static @Nullable Channel channelLike(String name) {
+    return BY_NAME.entrySet().stream()
+        .filter(
+            known ->
+                known.getKey().contains(":")
+                    && name.startsWith(known.getKey().replaceFirst(":.*", ":")))
+        .map(known -> known.getValue() instanceof Delta delta ? delta.channel() : null)
+        .filter(Objects::nonNull)
+        .findAny()
+        .orElse(null);
   }
 
   private static Map<String, FrameType> table() {

@@ -33,7 +33,13 @@ final class Liveness {
   }
 
   void onTick() {
-    if (pings && link.nowMs() - pingedAtMs >= PING_INTERVAL_MS) {
+    if (link.nowMs() - pingedAtMs >= PING_INTERVAL_MS) {
+      ping();
+    }
+  }
+
+  void ping() {
+    if (pings) {
       pingedAtMs = link.nowMs();
       link.send("{\"type\":\"ping\"}");
     }

@@ -4,6 +4,7 @@ import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.connectors.dialect.Timestamps;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Version;
+import java.util.stream.Stream;
 
 /**
  * Odds rows. Their {@code timestamp} says when SharpAPI last handled the row, changed or not. It is
@@ -11,12 +12,13 @@ import io.linekeeper.schema.Version;
  */
 final class OddsRules implements RowRules {
   static final String ACTIVE = "is_active";
+  static final String EVENT = "event_id";
   private static final String TIMESTAMP = "timestamp";
   private static final Offer OPEN = new Offer(true, 0);
   private static final Offer CLOSED = new Offer(false, 0);
 
   /** A compact delta never names its book. */
-  static boolean isWhole(Json row) {
+  static boolean isFull(Json row) {
     return !row.get("sportsbook").isMissing();
   }
 
@@ -31,8 +33,29 @@ final class OddsRules implements RowRules {
     Json merged = RowRules.super.merge(held, update);
     // A whole row that leaves the flag out is active, so the held suspension must not survive.
     boolean reopened =
-        merged.get(ACTIVE).isFalse() && update.get(ACTIVE).isMissing() && isWhole(update);
+        merged.get(ACTIVE).isFalse() && update.get(ACTIVE).isMissing() && isFull(update);
     return reopened ? merged.without(ACTIVE) : merged;
+  }
+
+  /** A compact delta is a {@code PATCH}, so every {@code MERGE} is a full row. */
+  @Override
+  public boolean isWhole(Json held, Json update) {
+    return true;
+  }
+
+  /** Names and start times are not pushed when they change. */
+  @Override
+  public boolean isStreamed(Json held, Json scanned) {
+    return held.get(ACTIVE).isFalse() != scanned.get(ACTIVE).isFalse()
+        || Stream.of("odds_american", "line")
+            .anyMatch(
+                name ->
+                    scanned.get(name).hasValue() && !held.get(name).sameValue(scanned.get(name)));
+  }
+
+  @Override
+  public String part(Json row) {
+    return row.get(EVENT).textOr("");
   }
 
   @Override

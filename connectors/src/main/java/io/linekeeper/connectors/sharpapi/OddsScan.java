@@ -5,10 +5,11 @@ import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.Request;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.json.UnreadableException;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.ScanKind;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,13 @@ final class OddsScan implements Scan {
   private final SharpFeed feed;
   private final long maxPages;
   private final Runnable onFailure;
+  private final List<String> events;
+
+  /** Null for a repair, which must read all or fail. */
+  private final @Nullable AuditRotation rotation;
+
+  private final List<String> eventOfEachRow = new ArrayList<>();
+  private boolean cutShort;
   private long askedAtMs;
   private long pages;
   private int restarts;
@@ -28,10 +36,25 @@ final class OddsScan implements Scan {
   private boolean begun;
   private boolean done;
 
-  OddsScan(SharpFeed feed, long maxPages, Runnable onFailure) {
+  /**
+   * @param events the only ones to read; empty for all
+   */
+  OddsScan(
+      SharpFeed feed,
+      long maxPages,
+      List<String> events,
+      @Nullable AuditRotation rotation,
+      Runnable onFailure) {
     this.feed = feed;
     this.maxPages = maxPages;
+    this.events = events;
+    this.rotation = rotation;
     this.onFailure = onFailure;
+  }
+
+  @Override
+  public boolean isPartial() {
+    return cutShort || !events.isEmpty();
   }
 
   @Override
@@ -45,7 +68,7 @@ final class OddsScan implements Scan {
       return null;
     }
     askedAtMs = link.nowMs();
-    Request request = feed.oddsRequest(link.apiKey(), PAGE_ROWS);
+    Request request = feed.oddsRequest(link.apiKey(), PAGE_ROWS, events);
     return cursor.isEmpty() ? request : request.query("cursor", cursor);
   }
 
@@ -57,17 +80,26 @@ final class OddsScan implements Scan {
       restartOrFail(reply, out);
       return;
     }
-    Json page = reply.json();
+    Json page = reply.salvagedJson();
     refuseFalsePage(reply, page);
     List<Json> rows = Payloads.rows(page, "data");
     cursor = nextCursor(page);
     if (!begun) {
       begun = true;
-      out.begin(TopicId.WHOLE, ScanKind.REST_CORRECTING);
+      out.begin(ScanKind.REST_CORRECTING, events);
     }
     for (Json row : rows) {
+      Salvage.Stub stub = Salvage.stub(row);
+      if (stub != null) {
+        out.unreadable(
+            stub.scalars().get(Channel.ODDS.keyField).textOr(""),
+            "A row could not be read: " + stub.cause(),
+            stub.text());
+        continue;
+      }
+      eventOfEachRow.add(row.get(OddsRules.EVENT).textOr(""));
       String key = row.get(Channel.ODDS.keyField).textOr("");
-      if (key.isEmpty() || !OddsRules.isWhole(row)) {
+      if (key.isEmpty() || !OddsRules.isFull(row)) {
         throw new UnreadableException("a row in it has no id or no sportsbook");
       }
       out.put(Change.of(Change.Kind.REPLACE, key, row.slice()));
@@ -75,6 +107,9 @@ final class OddsScan implements Scan {
     if (cursor.isEmpty()) {
       done = true;
       out.end();
+    } else if (pages >= maxPages && rotation != null) {
+      done = true;
+      cutShort = true;
     } else if (pages >= maxPages) {
       throw new UnreadableException("the list has more pages than the request budget allows");
     }
@@ -84,6 +119,8 @@ final class OddsScan implements Scan {
   public void ended(boolean complete, Link link) {
     if (!complete) {
       onFailure.run();
+    } else if (cutShort && events.isEmpty() && rotation != null) {
+      eventOfEachRow.forEach(rotation::count);
     }
   }
 

@@ -4,6 +4,7 @@ import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.message.RepairRequest;
 import java.util.List;
 import java.util.Set;
@@ -15,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * are read, and a row that compact deltas may have missed looks newer than REST's.
  */
 final class Repairs {
-  private static final String PARTIAL_REPLAY = "gap-detected";
 
   /** The driver adds {@code connect} to any connection that is not proven continuous. */
-  private static final Set<String> REST_REASONS = Set.of(PARTIAL_REPLAY, "connect");
+  private static final Set<GapReason> REST_REASONS =
+      Set.of(GapReason.GAP_DETECTED, GapReason.CONNECT);
 
   private static final long BUDGET_WINDOW_MS = 60_000;
 
@@ -40,30 +41,33 @@ final class Repairs {
   }
 
   /** Any table may be wrong, in a way that only a snapshot cures. */
-  void onLoss(String reason, String detail) {
+  void onLoss(GapReason reason, String detail) {
     resyncs.doubt(feed.tables());
     gap(reason, detail);
   }
 
   void onPartialReplay() {
     resyncs.doubt(feed.tables().stream().filter(table -> table != Channel.ODDS).toList());
-    gap(PARTIAL_REPLAY, "SharpAPI could replay only part of what was missed.");
+    gap(GapReason.GAP_DETECTED, "SharpAPI could replay only part of what was missed.");
   }
 
-  /**
-   * Answers the supervisor.
-   *
-   * @param odds how many rows the last snapshot of odds had; zero if unknown
-   */
-  @Nullable Scan answer(RepairRequest request, long odds) {
+  /** Answers the supervisor. */
+  @Nullable Scan answer(RepairRequest request, AuditRotation rotation) {
     Channel channel = Channel.of(request.topic().channel());
     if (!channel.hasSnapshot() || resyncs.pending(channel)) {
       return null;
     }
     // Half, because a gap takes two scans, and the key may have other users.
     long pages = link.affordableRequests(BUDGET_WINDOW_MS) / 2;
-    if (channel == Channel.ODDS && restServes(request) && odds / OddsScan.PAGE_ROWS < pages) {
-      return new OddsScan(feed, pages, () -> reload(Channel.ODDS));
+    boolean fits = rotation.rows() / OddsScan.PAGE_ROWS < pages;
+    Runnable fallback = () -> reload(Channel.ODDS);
+    if (channel == Channel.ODDS && request.purpose() == RepairRequest.Purpose.AUDIT) {
+      // The counts are as old as the last snapshot, so the events get room to have grown.
+      List<String> events = fits ? List.of() : rotation.next(pages * OddsScan.PAGE_ROWS * 3 / 4);
+      return new OddsScan(feed, pages, events, rotation, fallback);
+    }
+    if (channel == Channel.ODDS && fits && followsPartialReplay(request)) {
+      return new OddsScan(feed, pages, List.of(), null, fallback);
     }
     reload(channel);
     return null;
@@ -91,11 +95,10 @@ final class Repairs {
     link.reconnect(reason, cause + " Reconnecting for a snapshot.");
   }
 
-  private boolean restServes(RepairRequest request) {
-    return request.purpose() == RepairRequest.Purpose.AUDIT
-        || (!feed.sse()
-            && request.reasons().contains(PARTIAL_REPLAY)
-            && REST_REASONS.containsAll(request.reasons()));
+  private boolean followsPartialReplay(RepairRequest request) {
+    return !feed.sse()
+        && request.reasons().contains(GapReason.GAP_DETECTED)
+        && REST_REASONS.containsAll(request.reasons());
   }
 
   private void reload(Channel channel) {
@@ -106,7 +109,7 @@ final class Repairs {
     }
   }
 
-  private void gap(String reason, String detail) {
+  private void gap(GapReason reason, String detail) {
     cursors.discard();
     feed.tables().forEach(table -> link.gap(table.id, TopicId.WHOLE, reason, detail));
   }

@@ -2,8 +2,10 @@ package io.linekeeper.connectors.sharpapi;
 
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.sharpapi.FrameType.Delta;
 import io.linekeeper.connectors.sharpapi.FrameType.Verb;
+import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Change.Kind;
 import io.linekeeper.schema.event.Origin;
@@ -18,6 +20,7 @@ final class Rows {
 
   private final Link link;
   private final boolean sse;
+  private final AuditRotation rotation;
 
   /** The games that SSE last listed. It announces no removals: a game just stops being listed. */
   private Set<String> slate = new HashSet<>();
@@ -25,7 +28,8 @@ final class Rows {
   /** Assumed of the rows that a resumed connection inherits, until a snapshot shows otherwise. */
   private boolean inPlay = true;
 
-  Rows(Link link, boolean sse) {
+  Rows(Link link, boolean sse, AuditRotation rotation) {
+    this.rotation = rotation;
     this.link = link;
     this.sse = sse;
   }
@@ -47,75 +51,89 @@ final class Rows {
 
   void chunk(Channel channel, List<Json> rows) {
     for (Json row : rows) {
-      String key = admit(channel, row);
+      String key = admit(channel, row, Origin.SNAPSHOT);
+      if (channel == Channel.ODDS) {
+        rotation.count(row.get(OddsRules.EVENT).textOr(""));
+      }
       if (key != null) {
         link.put(channel.id, Origin.SNAPSHOT, Change.of(Kind.REPLACE, key, row.slice()));
       }
     }
   }
 
-  /** Applies a change, or leaves it with the snapshot of its channel that is under way. */
-  void delta(Delta delta, Json frame, @Nullable Snapshot snapshot) {
+  void delta(Delta delta, Json frame) {
     Channel channel = delta.channel();
     if (delta.verb() == Verb.REMOVE) {
-      remove(channel, Payloads.removedKeys(frame), snapshot);
+      remove(channel, Payloads.removedKeys(frame));
     } else if (sse && channel == Channel.GAMESTATE && delta.verb() == Verb.UPDATE) {
-      replaceSlate(Payloads.rows(frame), snapshot);
+      replaceSlate(Payloads.rows(frame));
     } else {
-      upsert(channel, Payloads.rows(frame), delta.verb() == Verb.LOCK, snapshot);
+      upsert(channel, Payloads.rows(frame), delta.verb() == Verb.LOCK);
     }
   }
 
-  private void upsert(
-      Channel channel, List<Json> rows, boolean locked, @Nullable Snapshot snapshot) {
+  private void upsert(Channel channel, List<Json> rows, boolean locked) {
+    if (channel == Channel.ODDS && !rows.isEmpty()) {
+      rotation.heard(rows.get(0).get(OddsRules.EVENT).textOr(""));
+    }
     for (Json row : rows) {
-      String key = admit(channel, row);
+      String key = admit(channel, row, Origin.STREAM);
       if (key != null) {
         Kind kind =
             channel != Channel.ODDS
                 ? Kind.REPLACE
-                : OddsRules.isWhole(row) ? Kind.MERGE : Kind.PATCH;
+                : OddsRules.isFull(row) ? Kind.MERGE : Kind.PATCH;
         Json body = locked && row.get(OddsRules.ACTIVE).isMissing() ? row.merge(SUSPENDED) : row;
-        put(channel, Change.of(kind, key, body.slice()), snapshot);
+        put(channel, Change.of(kind, key, body.slice()));
       }
     }
   }
 
-  private void replaceSlate(List<Json> rows, @Nullable Snapshot snapshot) {
+  private void replaceSlate(List<Json> rows) {
     Set<String> before = slate;
     slate = new HashSet<>();
-    upsert(Channel.GAMESTATE, rows, false, snapshot);
+    upsert(Channel.GAMESTATE, rows, false);
     before.stream()
         .filter(key -> !slate.contains(key))
         .sorted()
-        .forEach(key -> put(Channel.GAMESTATE, Change.removal(key), snapshot));
+        .forEach(key -> put(Channel.GAMESTATE, Change.removal(key)));
   }
 
-  private void remove(Channel channel, List<Json> ids, @Nullable Snapshot snapshot) {
+  private void remove(Channel channel, List<Json> ids) {
     for (Json id : ids) {
       String key = key(channel, id.isObject() ? id.get(channel.keyField) : id, id);
       if (key != null) {
-        put(channel, Change.removal(key), snapshot);
+        put(channel, Change.removal(key));
       }
     }
   }
 
-  private void put(Channel channel, Change change, @Nullable Snapshot snapshot) {
-    if (snapshot == null) {
-      link.put(channel.id, Origin.STREAM, change);
-    } else {
-      snapshot.defer(channel, change);
-    }
+  private void put(Channel channel, Change change) {
+    link.put(channel.id, Origin.STREAM, change);
   }
 
   /** Takes note of a row, and gives its key, or null if it was rejected. */
-  private @Nullable String admit(Channel channel, Json row) {
-    String key = key(channel, row.get(channel.keyField), row);
-    if (key != null && sse && channel == Channel.GAMESTATE) {
+  private @Nullable String admit(Channel channel, Json row, Origin origin) {
+    Salvage.Stub stub = Salvage.stub(row);
+    String key = (stub == null ? row : stub.scalars()).get(channel.keyField).textOr("");
+    if (!key.isEmpty() && sse && channel == Channel.GAMESTATE) {
       slate.add(key);
     }
     inPlay = inPlay || row.get("is_live").isTrue();
-    return key;
+    if (stub == null && !key.isEmpty() && key.length() <= Change.MAX_KEY_CHARS) {
+      return key;
+    }
+    String detail =
+        "A row could not be read: "
+            + (stub == null ? "it has no usable " + channel.keyField : stub.cause());
+    Slice item = stub == null ? row.slice() : stub.text();
+    if (origin == Origin.STREAM && (stub == null || key.isEmpty())) {
+      // Any row may be the one that changed.
+      link.reject(channel.id, detail, item);
+    } else {
+      link.unreadable(channel.id, origin, key, detail, item);
+    }
+    return null;
   }
 
   private @Nullable String key(Channel channel, Json id, Json item) {

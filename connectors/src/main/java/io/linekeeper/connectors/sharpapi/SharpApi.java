@@ -12,6 +12,8 @@ import java.util.Locale;
 
 /** Reads a SharpAPI feed's configuration. */
 public final class SharpApi implements Dialect {
+  static final String NAME = "sharpapi";
+
   private static final String BASE_URL = "https://api.sharpapi.io";
   private static final String WEBSOCKET_URL = "wss://ws.sharpapi.io";
 
@@ -22,7 +24,7 @@ public final class SharpApi implements Dialect {
 
   @Override
   public String name() {
-    return "sharpapi";
+    return NAME;
   }
 
   @Override

@@ -27,6 +27,11 @@ record SharpFeed(
   private static final Duration REST_LAG = Duration.ofSeconds(20);
 
   @Override
+  public String provider() {
+    return SharpApi.NAME;
+  }
+
+  @Override
   public List<Connection> connections() {
     return List.of(new Stream(this));
   }
@@ -48,7 +53,7 @@ record SharpFeed(
 
   @Override
   public Request probe(String apiKey, long nowMs) {
-    return oddsRequest(apiKey, 1);
+    return oddsRequest(apiKey, 1, List.of());
   }
 
   boolean sse() {
@@ -75,9 +80,13 @@ record SharpFeed(
   }
 
   /** The first page. REST leaves futures out unless asked, and the stream has no such switch. */
-  Request oddsRequest(String apiKey, int limit) {
+  Request oddsRequest(String apiKey, int limit, List<String> onlyEvents) {
+    Map<String, List<String>> narrowed = Filters.forOdds(filters);
+    if (!onlyEvents.isEmpty()) {
+      narrowed.put(OddsRules.EVENT, onlyEvents);
+    }
     return Request.get(settings.baseUrl(), "api", "v1", "odds")
-        .query(Filters.forOdds(filters))
+        .query(narrowed)
         .query("include_futures", "true")
         .query("limit", Integer.toString(limit))
         .header("X-API-Key", apiKey);
@@ -111,6 +120,12 @@ record SharpFeed(
     @Override
     public String fingerprint() {
       return feed.framing() + " " + channels() + " " + feed.bareStreamRequest().uri();
+    }
+
+    /** A heartbeat comes every thirty seconds. */
+    @Override
+    public long longestQuietMs() {
+      return 35_000;
     }
 
     @Override

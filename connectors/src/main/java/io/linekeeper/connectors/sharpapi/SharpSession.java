@@ -6,12 +6,15 @@ import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.dialect.Session;
 import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.connectors.sharpapi.FrameType.Chunk;
 import io.linekeeper.connectors.sharpapi.FrameType.Control;
 import io.linekeeper.connectors.sharpapi.FrameType.Delta;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.message.RepairRequest;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,11 +45,11 @@ final class SharpSession implements Session {
   private final ClosingLines closingLines;
   private final Liveness liveness;
   private final Books books;
+  private final AuditRotation rotation = new AuditRotation();
 
   private Phase phase = Phase.OPENING;
   private Repairs repairs;
   private @Nullable Snapshot snapshot;
-  private long snapshotOdds;
 
   /** The last connection never got past its load, so the next greeting proves little. */
   private boolean loadFailed;
@@ -56,7 +59,7 @@ final class SharpSession implements Session {
     this.link = link;
     cursors = new Cursors(feed, link, reloadAll);
     endings = new Endings(feed, link, cursors);
-    rows = new Rows(link, feed.sse());
+    rows = new Rows(link, feed.sse(), rotation);
     closingLines = new ClosingLines(link);
     liveness = new Liveness(feed, link);
     books = new Books(feed, link);
@@ -87,17 +90,17 @@ final class SharpSession implements Session {
   @Override
   public void onFrame(Frame frame) {
     // SSE names a frame outside its data, and the data of an unknown event may not be JSON.
-    Json message = feed.sse() ? Json.MISSING : frame.json();
+    Json message = feed.sse() ? Json.MISSING : read(frame);
     String name = feed.sse() ? frame.event() : message.get("type").text();
     if (name == null) {
       throw new UnreadableException("it has no type");
     }
     FrameType type = FrameType.BY_NAME.get(name);
     if (type == null) {
-      link.skipped();
+      skip(name, frame);
       return;
     }
-    Json json = feed.sse() ? frame.json() : message;
+    Json json = feed.sse() ? read(frame) : message;
     if (type instanceof Control control) {
       onControl(control, json);
     } else if (phase == Phase.OPENING) {
@@ -122,7 +125,39 @@ final class SharpSession implements Session {
 
   @Override
   public @Nullable Scan repair(RepairRequest request) {
-    return repairs.answer(request, snapshotOdds);
+    return repairs.answer(request, rotation);
+  }
+
+  @Override
+  public void onQuiet() {
+    liveness.ping();
+  }
+
+  /** One bad row costs only itself, where its frame is a list of keyed rows. */
+  private Json read(Frame frame) {
+    try {
+      return frame.json();
+    } catch (UnreadableException e) {
+      Json salvaged = Salvage.parse(frame.data(), e);
+      FrameType type =
+          FrameType.BY_NAME.get(feed.sse() ? frame.event() : salvaged.get("type").textOr(""));
+      if (type instanceof Chunk || (type instanceof Delta delta && delta.channel().hasSnapshot())) {
+        return salvaged;
+      }
+      throw e;
+    }
+  }
+
+  private void skip(String name, Frame frame) {
+    link.skipped();
+    Channel channel =
+        Objects.requireNonNullElse(FrameType.channelLike(name), feed.channels().get(0));
+    if (feed.channels().contains(channel) && frame.carriesRows()) {
+      link.discard(
+          channel.id,
+          "A frame of the unknown type " + ApiError.brief(name) + " carries rows.",
+          frame.data());
+    }
   }
 
   private void onControl(Control control, Json frame) {
@@ -183,12 +218,11 @@ final class SharpSession implements Session {
       }
       return;
     }
-    Snapshot loading = snapshot != null && snapshot.covers(channel) ? snapshot : null;
-    if (loading != null && frame.get("replay").isTrue()) {
+    if (snapshot != null && snapshot.covers(channel) && frame.get("replay").isTrue()) {
       // What is left of an abandoned replay is older than the snapshot.
       return;
     }
-    rows.delta(delta, frame, loading);
+    rows.delta(delta, frame);
     if (channel == Channel.ODDS) {
       books.onOdds(frame);
     }
@@ -227,7 +261,8 @@ final class SharpSession implements Session {
     } else if (snapshot != null && !mode.equals("resume")) {
       endSnapshot(snapshot, frame);
     } else if (snapshot == null && phase == Phase.ESTABLISHED) {
-      repairs.onLoss("unannounced-snapshot", "SharpAPI ended a snapshot whose start is unknown.");
+      repairs.onLoss(
+          GapReason.UNANNOUNCED_SNAPSHOT, "SharpAPI ended a snapshot whose start is unknown.");
     } else {
       outOfOrder("completed something that it had not begun");
     }
@@ -236,7 +271,14 @@ final class SharpSession implements Session {
   private void load() {
     phase = Phase.LOADING;
     rows.reset();
-    snapshot = new Snapshot(link, feed.tables());
+    beginSnapshot(feed.tables());
+  }
+
+  private void beginSnapshot(List<Channel> channels) {
+    if (channels.contains(Channel.ODDS)) {
+      rotation.clear();
+    }
+    snapshot = new Snapshot(link, channels);
   }
 
   private void endSnapshot(Snapshot ending, Json completion) {
@@ -245,14 +287,12 @@ final class SharpSession implements Session {
       return;
     }
     snapshot = null;
-    if (ending.covers(Channel.ODDS)) {
-      snapshotOdds = ending.odds();
-    }
+
     ending.end();
     if (phase == Phase.LOADING) {
       establish();
       cursors.onLoaded();
-      link.ready(0);
+      link.ready();
     }
   }
 
@@ -273,7 +313,7 @@ final class SharpSession implements Session {
       // It repeats old frames and may lack the newer ones, so it could move a key backward.
       dropReplay();
       repairs.onPartialReplay();
-      link.ready(0);
+      link.ready();
     } else {
       link.releaseReplay();
       closingLines.onReplayEnd();
@@ -294,13 +334,13 @@ final class SharpSession implements Session {
     if (phase == Phase.REPLAYING || (feed.sse() && phase == Phase.ESTABLISHED)) {
       repairs.reconnectForSnapshot("resync-required", detail);
     } else {
-      repairs.onLoss("resync-required", detail);
+      repairs.onLoss(GapReason.RESYNC_REQUIRED, detail);
     }
   }
 
   private void onResyncStarted(Json frame) {
     if (phase == Phase.ESTABLISHED && snapshot == null) {
-      snapshot = new Snapshot(link, repairs.onResyncStarted(frame));
+      beginSnapshot(repairs.onResyncStarted(frame));
     } else {
       outOfOrder("began a snapshot inside another");
     }

@@ -128,6 +128,7 @@ final class FeedReader implements SourceReader<Emitted, FeedSplit> {
                     "retired",
                     "This topic has left the configuration, and is no longer kept current.",
                     0,
+                    0,
                     List.of())));
       }
     }

@@ -93,7 +93,7 @@ public final class FeedSource
       implements SimpleVersionedSerializer<T> {
     @Override
     public int getVersion() {
-      return Format.VERSION;
+      return format.version();
     }
 
     @Override

@@ -4,27 +4,30 @@ import io.linekeeper.connectors.json.Json;
 
 /** What is remembered of one game or tournament whose rows the topic may hold. */
 final class Game {
-  /** Whether a repair has to read the game. The name is what is stored. */
-  enum Need {
-    /** Yes: the topic may differ from it in ways that no schedule shows. */
-    DUE,
-    /** If it was in play since the topic was last proven. */
-    OPEN,
-    /** No: it was read after the provider had closed it, and the stream has been silent since. */
-    SETTLED,
-    /** No: its rows are gone. It is remembered so that a schedule does not bring them back. */
-    LEFT
-  }
-
   final String id;
   long season;
-  Need need = Need.OPEN;
   boolean over;
+
+  /** The provider has verified it, and caches its pages for minutes. */
+  boolean closed;
+
+  /** Its rows are gone. It is remembered so that a schedule does not bring them back. */
+  boolean left;
+
+  /** The stream has sent rows of it. */
+  boolean pushed;
+
+  /** False for one that is known only from the topic, and may be of another league or host. */
+  boolean confirmed = true;
 
   /** When it was last known to change, or its start if that is still to come. */
   long activeMs;
 
+  /** It was closed by this time, and REST has shown every change before it; otherwise zero. */
   long readMs;
+
+  /** The change log has named it since it was last read. Not stored. */
+  boolean corrected;
 
   /** How many scans in a row have found no page for it. Not stored. */
   int misses;
@@ -35,11 +38,16 @@ final class Game {
     this.activeMs = activeMs;
   }
 
+  /** Format 1 had one word, {@code need}, in place of the flags. */
   static Game parse(String id, Json stored) {
+    String need = stored.get("need").textOr("");
     Game game = new Game(id, stored.get("season").longOr(0), stored.get("active").longOr(0));
-    game.need = Need.valueOf(stored.get("need").textOr("DUE"));
     game.over = stored.get("over").isTrue();
-    game.readMs = stored.get("read").longOr(0);
+    game.closed = stored.get("closed").isTrue() || need.equals("SETTLED");
+    game.left = stored.get("left").isTrue() || need.equals("LEFT");
+    game.pushed = stored.get("pushed").isTrue();
+    game.confirmed = stored.get("confirmed").isTrue();
+    game.readMs = need.isEmpty() ? stored.get("read").longOr(0) : 0;
     return game;
   }
 
@@ -47,8 +55,11 @@ final class Game {
     return Json.EMPTY_OBJECT
         .with("id", Json.of(id))
         .with("season", Json.of(season))
-        .with("need", Json.of(need.name()))
         .with("over", Json.of(over))
+        .with("closed", Json.of(closed))
+        .with("left", Json.of(left))
+        .with("pushed", Json.of(pushed))
+        .with("confirmed", Json.of(confirmed))
         .with("active", Json.of(activeMs))
         .with("read", Json.of(readMs));
   }

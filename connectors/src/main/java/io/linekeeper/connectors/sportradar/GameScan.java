@@ -5,70 +5,50 @@ import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.Request;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.json.UnreadableException;
+import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.event.Change;
+import io.linekeeper.schema.event.ScanKind;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A REST read of one channel: the schedule, and then each game that can have changed. */
+/** Reads one game's pages, and replaces its scope at once. */
 final class GameScan implements Scan {
-  /** A game on the schedule may lack its pages for a moment; after this many scans it has none. */
+  /** A game that has begun may lack its pages for a moment; after this many scans it has none. */
   private static final int MISSES_ALLOWED = 2;
 
-  /** When this many pages have failed, the others would only waste requests. */
-  private static final int FAILURES_ALLOWED = 3;
-
-  /** Called only where the session's state may be touched. */
-  interface Listener {
-    /** A game has been read. Its brief is missing if it has no page. */
-    void onGame(Game game, Json brief, List<Change> changes);
-
-    void onEnd(boolean complete);
-  }
+  private static final Pattern MAX_AGE = Pattern.compile("max-age=(\\d{1,4})\\b");
 
   private final PushConnection connection;
   private final Ledger ledger;
-  private final long lagMs;
+  private final Game game;
+  private final long beganAtMs;
+  private final List<Change> changes = new ArrayList<>();
 
-  private final @Nullable Schedule schedule;
-  private final List<Game> extras;
-  private final Listener listener;
-  private final Set<Game> queue = new LinkedHashSet<>();
-  private final Set<Game> scheduled = new HashSet<>();
+  /** The golf rounds whose scores are still to be read. */
+  private final Deque<String> rounds = new ArrayDeque<>();
 
-  // Written by read(), which must leave the ledger alone, and taken from here by next().
-  private final List<Listing> listings = new ArrayList<>();
-  private @Nullable GameReading reading;
+  /** The game's own fields, once its first page is read. */
+  private Json brief = Json.MISSING;
+
+  private boolean listsRows;
   private boolean missing;
-  private boolean refused;
+  private boolean covered;
+  private volatile long lagMs;
 
-  private boolean mayMiss;
-  private boolean planned;
-  private int failures;
-  private long nowMs;
-
-  /**
-   * Reads the games that the schedule and the ledger call for, and then the extras.
-   *
-   * @param schedule null to read only the extras
-   */
-  GameScan(
-      PushConnection connection,
-      Ledger ledger,
-      long lagMs,
-      @Nullable Schedule schedule,
-      List<Game> extras,
-      Listener listener) {
+  GameScan(PushConnection connection, Ledger ledger, Game game, long nowMs) {
     this.connection = connection;
     this.ledger = ledger;
-    this.lagMs = lagMs;
-    this.schedule = schedule;
-    this.extras = extras;
-    this.listener = listener;
+    this.game = game;
+    this.beganAtMs = nowMs;
+    this.lagMs = connection.feed().lagMs(game.closed);
   }
 
   @Override
@@ -78,129 +58,147 @@ final class GameScan implements Scan {
 
   @Override
   public @Nullable Request next(Link link) {
-    nowMs = link.nowMs();
-    Request page =
-        schedule != null && !schedule.isDone() ? schedule.firstPage() : nextGamePage(link);
-    return page == null ? null : Api.withKey(page, link.apiKey());
+    Api api = connection.feed().api();
+    if (missing) {
+      onMissing();
+    } else if (brief.isMissing()) {
+      return Api.withKey(
+          api.game(game, connection.channel().restFile(connection.sport())), link.apiKey());
+    } else if (!rounds.isEmpty()) {
+      return Api.withKey(api.game(game, "rounds", rounds.element(), "scores.json"), link.apiKey());
+    } else {
+      ledger.read(game, brief, beganAtMs - lagMs);
+    }
+    if (!covered && game.pushed) {
+      throw new UnreadableException(
+          "REST does not cover game " + game.id + ", so nothing can show that its rows are whole");
+    }
+    return null;
   }
 
   @Override
   public void read(Reply reply, Output out) throws IOException {
-    if (reply.status() == 404 && reading != null) {
+    if (reply.status() == 404) {
       missing = true;
-      if (!mayMiss) {
-        throw new IOException(
-            "game " + reading.game().id + " is on the schedule but has no page (HTTP 404)");
-      }
-    } else if (reply.status() == 404 && schedule != null) {
-      missing = true;
-      if (!schedule.skipPage()) {
-        refused = true;
-        throw new IOException(
-            "the schedule was not found (HTTP 404); check rest-version and base-url");
-      }
-    } else if (reply.status() != 200) {
-      Refusal refusal = Refusal.of(reply);
-      refused = refusal != Refusal.UNAVAILABLE;
-      out.pauseUntil(nowMs + refusal.pauseMs);
-      throw new IOException(refusal.detail(reply.status()));
-    } else if (reading != null) {
-      reading.read(reply.json(), out);
-    } else if (schedule != null) {
-      listings.addAll(schedule.read(reply.json()));
+      return;
+    }
+    Json page = Refusal.pageOf(reply, out, beganAtMs);
+    if (brief.isMissing()) {
+      readGame(GameFields.root(page));
+    } else {
+      readRound(page.get("round"), rounds.remove());
+    }
+    // The game may have closed unseen, and its page have been in a cache since.
+    Matcher cached = MAX_AGE.matcher(reply.header("Cache-Control"));
+    long cachedMs = cached.find() ? 1000 * Long.parseLong(cached.group(1)) : 0;
+    lagMs =
+        Math.max(
+            Math.max(lagMs, cachedMs), connection.feed().lagMs(Phase.of(brief) == Phase.CLOSED));
+    // A game in play with no rows at all is one that REST does not cover, not one that has none.
+    covered = rounds.isEmpty() && (listsRows || !Phase.of(brief).hasBegun());
+    if (covered) {
+      out.begin(ScanKind.REST, List.of());
+      changes.forEach(out::put);
+      out.end();
     }
   }
 
-  @Override
-  public boolean skipFailedPage() {
-    if (reading != null && missing) {
-      reading.game().misses++;
-    } else if (reading == null && !refused && schedule != null) {
-      schedule.skipPage();
+  private void onMissing() {
+    boolean due = game.over || game.activeMs <= beganAtMs;
+    if (due && game.misses++ < MISSES_ALLOWED) {
+      throw new UnreadableException("game " + game.id + " has no page (HTTP 404)");
     }
-    boolean counts = reading == null || !missing;
-    reading = null;
-    return !refused && (!counts || ++failures < FAILURES_ALLOWED);
+    if (!game.confirmed) {
+      ledger.withdraw(game);
+    }
   }
 
-  @Override
-  public void ended(boolean complete, Link link) {
-    listener.onEnd(complete);
+  private void readGame(Json root) {
+    if (!root.get("id").textOr("").equals(game.id)) {
+      throw new UnreadableException("the page for game " + game.id + " is not about that game");
+    }
+    brief = GameFields.brief(root);
+    if (!connection.filters().allowsGame(root)) {
+      listsRows = true;
+      return;
+    }
+    switch (connection.channel()) {
+      case EVENTS -> addPlays(root);
+      case STATISTICS -> addTotals(root);
+      case LINESCORE -> addWhole(Phase.of(root).hasBegun(), Json.EMPTY_OBJECT.with("game", root));
+      case PROBABLES -> addProbables(root);
+      case LEADERBOARDS ->
+          addWhole(
+              !root.get("leaderboard").elements().isEmpty(),
+              Json.EMPTY_OBJECT
+                  .with("tournament", root.without("leaderboard"))
+                  .with("leaderboard", root.get("leaderboard")));
+      case SCORECARDS -> findRounds(root);
+      default -> throw new IllegalStateException(connection.name() + " has no REST page.");
+    }
   }
 
-  private @Nullable Request nextGamePage(Link link) {
-    if (!planned) {
-      planned = true;
-      plan();
-    }
-    if (reading != null && (missing || reading.isDone())) {
-      Game game = reading.game();
-      if (missing) {
-        link.notice(
-            "Game " + game.id + " has no REST page, so its rows stand as they were pushed.");
-        listener.onGame(game, Json.MISSING, List.of());
-      } else {
-        game.misses = 0;
-        listener.onGame(game, reading.brief(), reading.changes());
+  private void addPlays(Json root) {
+    GameRows rows = GameRows.withContext(game.id, brief);
+    Set<String> deleted = PlayByPlay.deletedIds(root);
+    List<Json> plays = PlayByPlay.plays(connection.sport(), root);
+    listsRows = !deleted.isEmpty() || !plays.isEmpty();
+    for (Json play : plays) {
+      String id = GameRows.id("play", play.get("id"));
+      if (!deleted.contains(id) && connection.filters().allowsPlay(connection.sport(), play)) {
+        changes.add(rows.row(play, id));
       }
-      reading = null;
     }
-    missing = false;
-    if (reading == null) {
-      Game game = queue.stream().findFirst().orElse(null);
-      if (game == null) {
-        return null;
-      }
-      queue.remove(game);
-      mayMiss = !scheduled.contains(game) || game.misses >= MISSES_ALLOWED;
-      reading = new GameReading(connection, game);
-    }
-    return reading.nextPage();
+    deleted.forEach(id -> changes.add(rows.change(Change.Kind.REMOVE, Json.MISSING, id)));
   }
 
-  private void plan() {
-    if (schedule != null) {
-      long sinceMs = ledger.doubtfulSinceMs();
-      listings.forEach(listing -> consider(listing, sinceMs));
-      for (Game game : ledger.retained()) {
-        if (game.need == Game.Need.DUE
-            || (game.need == Game.Need.OPEN && game.activeMs >= sinceMs)) {
-          queue.add(game);
+  private void addTotals(Json root) {
+    GameRows rows = GameRows.withContext(game.id, brief);
+    for (Statistics.Line line : Statistics.lines(connection.sport(), root)) {
+      listsRows = true;
+      changes.addAll(line.changes(connection.sport(), connection.filters(), rows));
+    }
+  }
+
+  private void addProbables(Json root) {
+    Json named = brief;
+    for (String side : List.of("home", "away")) {
+      Json pitcher = root.get(side).get("probable_pitcher");
+      if (pitcher.isObject()) {
+        named = named.with(side, named.get(side).with("probable_pitcher", pitcher));
+      }
+    }
+    addWhole(!named.equals(brief), Json.EMPTY_OBJECT.with("game", named));
+  }
+
+  private void addWhole(boolean exists, Json row) {
+    if (exists) {
+      listsRows = true;
+      changes.add(new GameRows(game.id, Slice.EMPTY).row(row));
+    }
+  }
+
+  private void findRounds(Json root) {
+    for (Json round : root.get("rounds").elements()) {
+      String number = Long.toString(round.get("number").longOr(0));
+      if (Phase.of(round).hasBegun() && !number.equals("0")) {
+        listsRows = true;
+        if (connection.filters().allows("round", number)) {
+          rounds.add(number);
         }
       }
-      // The new games must be in the memo before their rows are in the topic.
-      ledger.save();
-    }
-    extras.stream().filter(game -> ledger.find(game.id) != null).forEach(queue::add);
-  }
-
-  private void consider(Listing listing, long sinceMs) {
-    if (listing.isWithdrawn()) {
-      ledger.withdraw(listing.id());
-      return;
-    }
-    if (ledger.find(listing.id()) == null && !mayHaveRows(listing, sinceMs)) {
-      return;
-    }
-    Game game = ledger.listed(listing);
-    if (game != null && listing.phase().hasBegun()) {
-      scheduled.add(game);
     }
   }
 
-  private boolean mayHaveRows(Listing listing, long sinceMs) {
-    Filters filters = connection.filters();
-    if (!filters.allowsGame(listing.id()) || !filters.allowsGame(listing.game())) {
-      return false;
+  private void readRound(Json round, String number) {
+    if (!round.get("players").isArray()) {
+      throw new UnreadableException("round " + number + " of " + game.id + " lists no players");
     }
-    // Tournaments are listed for the whole year, and an old one may never have been closed.
-    boolean recent = listing.endMs(nowMs) >= sinceMs;
-    return switch (listing.phase()) {
-      case UPCOMING ->
-          recent && listing.startsBefore(nowMs + connection.channel().leadMs(connection.sport()));
-      case UNDER_WAY -> recent || connection.sport() != Sport.GOLF;
-      case COMPLETE, CLOSED -> recent;
-      case OFF -> false;
-    };
+    for (Json player : round.get("players").elements()) {
+      String id = GameRows.id("player", player.get("id"));
+      if (connection.filters().allowsPlayer(id)) {
+        changes.add(new GameRows(game.id, Slice.EMPTY).row(player, number, id));
+      }
+    }
   }
 }

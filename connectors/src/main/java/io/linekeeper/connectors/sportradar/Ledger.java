@@ -4,19 +4,23 @@ import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Session;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.schema.Scope;
+import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.event.GapReason;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The games in one channel's topic, and the time up to which the topic is proven. It is the
- * session's memo, and it removes a game's rows once the game is past its retention.
+ * The games in one channel's topic, which are its scopes. It is the session's memo, and a game
+ * leaves it, with its rows, once it is past its retention.
  */
 final class Ledger {
   /** No game that began this long before some time can still have been in play then. */
-  static final long LONGEST_GAME_MS = Duration.ofHours(12).toMillis();
+  private static final long LONGEST_GAME_MS = Duration.ofHours(12).toMillis();
 
   /** A game's end is not pushed, so this much silence stands for it. Golf rests overnight. */
   private static final long SILENT_GAME_MS = Duration.ofHours(24).toMillis();
@@ -24,140 +28,150 @@ final class Ledger {
   /** How long after its rows have left a game can still appear on a schedule that we read. */
   private static final long REMEMBER_MS = Duration.ofDays(2).toMillis();
 
+  /** Finished games seldom change, so about this many of them are audited in each interval. */
+  private static final int AUDITED_FINISHED_GAMES = 20;
+
   private static final long SAVE_EVERY_MS = 60_000;
 
   private final PushConnection connection;
+  private final SportradarFeed feed;
   private final Link link;
-  private final long retentionMs;
   private final Map<String, Game> games = new LinkedHashMap<>();
 
   /** When the topic was started. Games that were over long before are never loaded. */
   private final long originMs;
 
-  /** Zero until a scan has loaded every game since the origin. */
-  private long provenMs;
+  /** The topic may lack any game since its origin, until a schedule has been read. */
+  private boolean reloading;
 
-  private boolean gamesLeft;
   private long savedAtMs;
-  private long expiredAtMs;
+  private long listedAtMs;
 
   Ledger(PushConnection connection, Link link, Session.Past past) {
     this.connection = connection;
+    this.feed = connection.feed();
     this.link = link;
-    this.retentionMs = connection.feed().retentionMs();
+    this.reloading = past.reloadAll();
     Json memo = past.memo().isEmpty() ? Json.EMPTY_OBJECT : JsonInput.parse(past.memo());
     long oldestRowMs = past.topicScopes().values().stream().reduce(link.nowMs(), Math::min);
-    originMs = memo.get("origin").longOr(oldestRowMs - LONGEST_GAME_MS);
-    provenMs = past.reloadAll() ? 0 : memo.get("proven").longOr(0);
+    boolean moved = !memo.get("source").textOr(source()).equals(source());
+    originMs =
+        moved
+            ? link.nowMs() - LONGEST_GAME_MS
+            : memo.get("origin").longOr(oldestRowMs - LONGEST_GAME_MS);
     for (Json stored : memo.get("games").elements()) {
       Game game = Game.parse(stored.get("id").textOr(""), stored);
-      game.need = past.reloadAll() && game.need != Game.Need.LEFT ? Game.Need.DUE : game.need;
+      game.readMs = reloading ? 0 : game.readMs;
       games.put(game.id, game);
     }
     past.topicScopes().forEach(this::adopt);
-
     // With no REST to tell which rows the new filters exclude, the next messages refill the topic.
     boolean refiltered = !memo.get("filters").textOr(rowFilters()).equals(rowFilters());
     boolean unsortable = refiltered && !connection.channel().hasRest();
-    gamesLeft |= games.keySet().removeIf(id -> unsortable || !connection.filters().allowsGame(id));
+    games.keySet().removeIf(id -> moved || unsortable || !connection.filters().allowsGame(id));
+    reloading |= moved;
+    list();
   }
 
-  /** Games that began from this time on may have changed unseen. */
-  long doubtfulSinceMs() {
-    return Math.max(Math.max(provenMs, originMs), link.nowMs() - retentionMs) - LONGEST_GAME_MS;
-  }
-
-  void proven(long untilMs) {
-    provenMs = Math.max(provenMs, untilMs);
+  /** Games that began from this time on may have changed since the topic last lacked nothing. */
+  long doubtfulSinceMs(long intactAtMs) {
+    return Math.max(
+            Math.max(reloading ? 0 : intactAtMs, originMs), link.nowMs() - feed.retentionMs())
+        - LONGEST_GAME_MS;
   }
 
   /** The games whose rows are in the topic. */
   List<Game> retained() {
-    return games.values().stream().filter(game -> game.need != Game.Need.LEFT).toList();
+    return games.values().stream().filter(game -> !game.left).toList();
   }
 
   @Nullable Game find(String id) {
     Game game = games.get(id);
-    return game == null || game.need == Game.Need.LEFT ? null : game;
+    return game == null || game.left ? null : game;
   }
 
-  /**
-   * Notes a message.
-   *
-   * @return true if the game must have earlier rows that the topic lacks
-   */
-  boolean heard(String id, Listing listing) {
+  /** Notes a message, before its rows are passed on. */
+  void heard(String id, Listing listing) {
     long nowMs = link.nowMs();
     Game known = games.get(id);
-    boolean hadLeft = known != null && known.need == Game.Need.LEFT;
     Game game = known == null ? add(id, nowMs) : known;
+    boolean hadLeft = game.left;
+    boolean news = !game.pushed || hadLeft;
     game.activeMs = Math.max(game.activeMs, nowMs);
-    progress(game, listing);
-    boolean partial = hadLeft || (known == null && game.over);
-    if (known == null || hadLeft || game.need == Game.Need.SETTLED) {
-      game.need = partial ? Game.Need.DUE : Game.Need.OPEN;
+    game.pushed = true;
+    game.confirmed = true;
+    game.left = false;
+    if (progress(game, listing) || news) {
+      list();
       save();
     }
-    return partial;
-  }
-
-  /** Notes a schedule's entry. Returns null if the game's rows do not belong in the topic. */
-  @Nullable Game listed(Listing listing) {
-    long nowMs = link.nowMs();
-    Game game = games.get(listing.id());
-    if (game == null) {
-      if (listing.phase().isOver() && nowMs - listing.endMs(nowMs) > retentionMs) {
-        return null;
-      }
-      game = add(listing.id(), listing.endMs(nowMs));
-      game.need = Game.Need.DUE;
+    if (hadLeft || (known == null && game.over)) {
+      game.readMs = 0;
+      link.gap(
+          connection.name(),
+          id,
+          GapReason.LATE_GAME,
+          "A message came for game " + id + ", whose earlier rows are not in the topic.");
     }
-    if (listing.phase() == Phase.UNDER_WAY) {
-      game.activeMs = Math.max(game.activeMs, nowMs);
-      game.need = game.need == Game.Need.OPEN ? Game.Need.OPEN : Game.Need.DUE;
-    }
-    game.season = listing.season() == 0 ? game.season : listing.season();
-    progress(game, listing);
-    return game.need == Game.Need.LEFT ? null : game;
   }
 
   /**
-   * Notes that a game's page has been read, or has been found not to exist.
+   * Takes the games of a schedule.
    *
-   * @param proves false if the scan came so soon after a gap that the game must be read again
+   * @return those that were not in the topic
    */
-  void read(Game game, Json brief, boolean proves) {
-    if (game.need == Game.Need.LEFT) {
-      gamesLeft = true;
-      return;
+  List<Game> scheduled(List<Listing> listings, boolean whole) {
+    List<Game> added = new ArrayList<>();
+    for (Listing listing : listings) {
+      boolean known = find(listing.id()) != null;
+      if (listing.isWithdrawn()) {
+        games.remove(listing.id());
+      } else {
+        listed(listing);
+      }
+      Game game = find(listing.id());
+      if (game != null && !known) {
+        added.add(game);
+      }
     }
-    Phase phase = Phase.of(brief);
-    boolean closed = phase == Phase.CLOSED || phase == Phase.OFF;
-    if (!brief.isMissing()) {
-      progress(game, new Listing(brief, 0));
-    }
-    if (proves) {
-      game.need = closed ? Game.Need.SETTLED : Game.Need.OPEN;
-    }
-    game.readMs = link.nowMs();
+    reloading &= !whole;
+    // The new games must be in the memo before their rows are in the topic.
+    save();
+    list();
+    return added;
   }
 
-  void withdraw(String id) {
-    gamesLeft |= games.remove(id) != null;
+  /** Notes a game's own page, which knew of everything before the given time. */
+  void read(Game game, Json brief, long asOfMs) {
+    progress(game, new Listing(brief, 0));
+    game.confirmed = true;
+    game.corrected = false;
+    game.misses = 0;
+    game.readMs = game.closed ? asOfMs : 0;
+    list();
+  }
+
+  void withdraw(Game game) {
+    games.remove(game.id);
+    list();
+    save();
+  }
+
+  /**
+   * Whether the change log is to prove this game, because reading every closed one costs too much.
+   */
+  boolean awaitsChangeLog(Game game) {
+    return game.readMs != 0 && isShortOfRequests();
   }
 
   void onTick() {
     long nowMs = link.nowMs();
-    if (nowMs - expiredAtMs >= 1_000) {
-      expiredAtMs = nowMs;
-      expire(nowMs);
-    }
-    if (gamesLeft) {
-      gamesLeft = false;
-      link.retain(connection.name(), retained().stream().map(game -> game.id).toList());
-      save();
-    } else if (nowMs - savedAtMs >= SAVE_EVERY_MS) {
-      save();
+    if (nowMs - listedAtMs >= 1_000) {
+      boolean left = expire(nowMs);
+      list();
+      if (left || nowMs - savedAtMs >= SAVE_EVERY_MS) {
+        save();
+      }
     }
   }
 
@@ -165,48 +179,102 @@ final class Ledger {
     savedAtMs = link.nowMs();
     link.memo(
         Json.EMPTY_OBJECT
+            .with("source", Json.of(source()))
             .with("origin", Json.of(originMs))
-            .with("proven", Json.of(provenMs))
             .with("filters", Json.of(rowFilters()))
             .with("games", Json.array(games.values().stream().map(Game::stored).toList()))
             .toString());
   }
 
-  private void expire(long nowMs) {
+  /** The schedule is the scope that shows whether any game is missing. */
+  private void list() {
+    listedAtMs = link.nowMs();
+    List<Game> retained = retained();
+    long auditMs = feed.settings().auditInterval().toMillis();
+    long turns = 1 + retained.stream().filter(game -> game.over).count() / AUDITED_FINISHED_GAMES;
+    boolean metered = feed.hasMonthlyQuota();
+    boolean shortOfRequests = isShortOfRequests();
+    List<Scope> scopes =
+        new ArrayList<>(
+            List.of(new Scope(TopicId.WHOLE, feed.lagMs(false), auditMs, true, metered)));
+    for (Game game : retained) {
+      long lagMs =
+          shortOfRequests && game.readMs != 0 ? ChangeLogScan.LAG_MS : feed.lagMs(game.closed);
+      scopes.add(
+          new Scope(game.id, lagMs, game.over ? turns * auditMs : auditMs, !game.over, metered));
+    }
+    link.scopes(connection.name(), scopes);
+  }
+
+  private boolean isShortOfRequests() {
+    return feed.hasMonthlyQuota()
+        && link.spareRequests() < retained().stream().filter(game -> game.closed).count();
+  }
+
+  private void listed(Listing listing) {
+    long nowMs = link.nowMs();
+    Game game = games.get(listing.id());
+    if (game == null) {
+      if (listing.phase().isOver() && nowMs - listing.endMs(nowMs) > feed.retentionMs()) {
+        return;
+      }
+      game = add(listing.id(), listing.endMs(nowMs));
+    }
+    if (listing.phase() == Phase.UNDER_WAY) {
+      game.activeMs = Math.max(game.activeMs, nowMs);
+      game.left = false;
+    }
+    game.confirmed = true;
+    game.season = listing.season() == 0 ? game.season : listing.season();
+    progress(game, listing);
+  }
+
+  private boolean expire(long nowMs) {
+    boolean any = false;
     for (Game game : games.values()) {
-      if (game.need != Game.Need.LEFT && nowMs > leavesAtMs(game)) {
-        game.need = Game.Need.LEFT;
-        gamesLeft = true;
+      if (!game.left && nowMs > leavesAtMs(game)) {
+        game.left = true;
+        any = true;
       }
     }
     games.values().removeIf(game -> nowMs - REMEMBER_MS > leavesAtMs(game));
+    return any;
   }
 
   private long leavesAtMs(Game game) {
-    return game.activeMs + (game.over ? retentionMs : Math.max(retentionMs, SILENT_GAME_MS));
+    return game.activeMs
+        + (game.over ? feed.retentionMs() : Math.max(feed.retentionMs(), SILENT_GAME_MS));
   }
 
-  /** Retention runs from a game's end, which may lie after the last message that we saw. */
-  private void progress(Game game, Listing listing) {
+  /**
+   * Retention runs from a game's end, which may lie after the last message that we saw.
+   *
+   * @return whether the game has ended, closed or reopened
+   */
+  private boolean progress(Game game, Listing listing) {
     long nowMs = link.nowMs();
-    if (listing.phase() == Phase.UPCOMING) {
+    Phase phase = listing.phase();
+    if (phase == Phase.UPCOMING) {
       game.activeMs = Math.max(game.activeMs, Math.min(listing.startMs(), nowMs + REMEMBER_MS));
-    } else if (!game.over && listing.phase().isOver()) {
+    } else if (!game.over && phase.isOver()) {
       game.activeMs = Math.max(game.activeMs, listing.endMs(nowMs));
     }
-    game.over = listing.phase().isOver();
+    boolean changed = game.over != phase.isOver() || game.closed != (phase == Phase.CLOSED);
+    game.over = phase.isOver();
+    game.closed = phase == Phase.CLOSED;
+    game.readMs = game.closed ? game.readMs : 0;
+    return changed;
   }
 
   /** After a crash, the topic can hold rows that the memo has not heard of. */
   private void adopt(String id, long newestRowMs) {
     Game game = games.get(id);
     if (game == null && GameRows.isGameId(id)) {
-      add(id, newestRowMs).need = Game.Need.DUE;
-    } else if (game != null && newestRowMs > Math.max(game.activeMs, game.readMs)) {
+      add(id, newestRowMs).confirmed = false;
+    } else if (game != null && game.left && newestRowMs > leavesAtMs(game)) {
       game.activeMs = newestRowMs;
-      game.need = Game.Need.DUE;
-    } else if (game == null || game.need == Game.Need.LEFT) {
-      gamesLeft = true;
+      game.left = false;
+      game.readMs = 0;
     }
   }
 
@@ -214,6 +282,11 @@ final class Ledger {
     Game game = new Game(id, Schedule.day(activeMs).getYear(), activeMs);
     games.put(id, game);
     return game;
+  }
+
+  /** Whose games these are. */
+  private String source() {
+    return feed.api().baseUrl() + " " + feed.api().league().word() + " " + feed.api().tour();
   }
 
   /** The filters that can exclude some of a game's rows, or a game by more than its id. */

@@ -44,6 +44,14 @@ record PlayRules(Sport sport, Filters filters) implements RowRules {
     return held.sameValue(placed) ? held : placed;
   }
 
+  /** REST spells a play otherwise, and lists a few kinds that Push may not send. */
+  @Override
+  public boolean isStreamed(Json held, Json scanned) {
+    return held.isMissing()
+        ? !scanned.get("event_type").textOr("").matches("(start|end)period")
+        : version(scanned).comparedTo(version(held)) == Version.Order.NEWER;
+  }
+
   @Override
   public boolean sweepable(Json row) {
     return sport != Sport.BASEBALL

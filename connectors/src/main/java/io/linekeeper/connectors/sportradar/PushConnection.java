@@ -23,6 +23,12 @@ record PushConnection(SportradarFeed feed, Channel channel, Filters filters) imp
     return subscribe().uri().toString();
   }
 
+  /** A heartbeat comes after five idle seconds. */
+  @Override
+  public long longestQuietMs() {
+    return 8_000;
+  }
+
   @Override
   public boolean repairable(String word) {
     return channel.hasRest();

@@ -8,60 +8,64 @@ import io.linekeeper.connectors.dialect.Session;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.event.Change;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.message.RepairRequest;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One Push feed. A replay has no marked end and may have a hole anywhere, so no resume proves
- * anything: every connect is a gap, which lasts as long as old messages may still come.
+ * anything: every connect is a gap, which lasts as long as old messages come.
  */
 final class PushSession implements Session {
-  /** The provider replays for at most this long. */
+  /** The provider replays for at most this long, and at most this many messages. */
   private static final long REPLAY_CAP_MS = 30_000;
 
-  /** How far ahead of the clock the gap is kept during a replay. */
-  private static final long GAP_STEP_MS = 2_000;
+  private static final int REPLAY_CAP_MESSAGES = 5_000;
 
   /** A heartbeat this soon after the open may be a greeting with the replay still behind it. */
   private static final long GREETING_MS = 1_000;
 
   /** The repeats are the replay's first few messages, so the hold can be short and small. */
-  private static final long HOLD_MS = 2_000;
+  private static final int HOLD_MESSAGES = 4;
 
+  private static final long HOLD_MS = 2_000;
   private static final long HOLD_BYTES = 2 << 20;
 
   private final PushConnection connection;
   private final Link link;
   private final Subscription subscription;
   private final Ledger ledger;
-  private final Repairs repairs;
   private final Repeats repeats = new Repeats();
-
   private long openedAtMs;
-  private long gapUntilMs;
-  private long bytesSinceOpen;
-  private boolean replaying;
+  private long firstMessageAtMs;
+  private int messages;
+  private long bytes;
   private boolean holding;
+  private long changeLogReadAtMs;
 
   PushSession(PushConnection connection, Link link, Past past) {
     this.connection = connection;
     this.link = link;
     this.subscription = new Subscription(connection, link);
     this.ledger = new Ledger(connection, link, past);
-    this.repairs = new Repairs(connection, link, ledger);
   }
 
   @Override
   public void connect(@Nullable String cursor) {
+
+    ledger.save();
+    subscription.connect(cursor);
+  }
+
+  @Override
+  public void onEnded() {
     if (holding) {
       // What was held has been dropped, so it is no repeat when it comes again.
       repeats.forget();
     }
     holding = false;
-    replaying = false;
-    ledger.save();
-    subscription.connect(cursor);
   }
 
   @Override
@@ -71,18 +75,17 @@ final class PushSession implements Session {
 
   @Override
   public void onOpen() {
-    replaying = subscription.onOpen();
+    holding = subscription.onOpen();
     openedAtMs = link.nowMs();
-    bytesSinceOpen = 0;
-    gapUntilMs = openedAtMs + (replaying ? GAP_STEP_MS : 0);
-    repairs.gapUntil(gapUntilMs);
-    link.ready(gapUntilMs - openedAtMs);
+    messages = 0;
+    bytes = 0;
+    link.ready();
     repeats.endRun();
-    holding = replaying;
-    if (replaying) {
+    if (holding) {
       // A repeat of a message that was lost or unreadable is not recognised, hence the hold as
       // well.
       repeats.expectRun();
+      link.beginReplay();
       link.holdReplay();
     }
   }
@@ -97,15 +100,11 @@ final class PushSession implements Session {
     if (json.get("payload").isMissing() && json.get("heartbeat").hasValue()) {
       onHeartbeat();
     } else {
-      bytesSinceOpen += frame.data().length();
-      onMessage(Message.read(connection.sport(), connection.channel(), json));
+      firstMessageAtMs = messages++ == 0 ? link.nowMs() : firstMessageAtMs;
+      bytes += frame.data().length();
+      onMessage(frame, Message.read(connection.sport(), connection.channel(), json));
     }
     subscription.onFrame();
-  }
-
-  @Override
-  public void onClose(int code, String reason) {
-    replaying = false;
   }
 
   @Override
@@ -116,65 +115,66 @@ final class PushSession implements Session {
 
   @Override
   public @Nullable Scan repair(RepairRequest request) {
-    return repairs.answer(request, replaying);
+    if (!connection.channel().hasRest()) {
+      return null;
+    }
+    Game game = ledger.find(request.scope());
+    if (game == null) {
+      return new ScheduleScan(connection, ledger, request, link.nowMs());
+    }
+    // The log cannot settle a row that the stream has put in dispute.
+    if (ledger.awaitsChangeLog(game) && !request.reasons().contains(GapReason.VERSION_CONFLICT)) {
+      // One reading answers every request that was made before it.
+      if (request.requestedAt() <= changeLogReadAtMs) {
+        return null;
+      }
+      changeLogReadAtMs = link.nowMs();
+      return new ChangeLogScan(connection.feed().api(), ledger, game, link.nowMs());
+    }
+    boolean affordable = !game.over || game.corrected || link.spareRequests() > 0;
+    return affordable ? new GameScan(connection, ledger, game, link.nowMs()) : null;
   }
 
   /** Heartbeats come only while the feed is idle, so one shows that a replay is over. */
   private void onHeartbeat() {
     link.acknowledged();
-    repairs.onHeartbeat();
-    if (replaying && (bytesSinceOpen > 0 || link.nowMs() - openedAtMs >= GREETING_MS)) {
-      endReplay();
+    if (messages > 0 || link.nowMs() - openedAtMs >= GREETING_MS) {
+      link.endReplay();
+      watchReplay();
     }
   }
 
-  private void onMessage(@Nullable Message message) {
+  private void onMessage(Frame frame, @Nullable Message message) {
     if (message == null) {
       link.skipped();
+      if (frame.carriesRows()) {
+        link.discard(
+            connection.name(), "A message has no row where this feed's rows are.", frame.data());
+      }
       return;
     }
-    boolean fresh = false;
-    for (Change change : message.changes()) {
-      if (!repeats.isRepeat(change)) {
-        link.put(connection.name(), Origin.STREAM, change);
-        fresh = true;
-      }
+    List<Change> fresh =
+        message.changes().stream().filter(change -> !repeats.isRepeat(change)).toList();
+    if (!fresh.isEmpty()) {
+      ledger.heard(message.gameId(), new Listing(message.game(), 0));
     }
+    fresh.forEach(change -> link.put(connection.name(), Origin.STREAM, change));
     link.acknowledged();
-    if (fresh) {
-      repairs.onMessage(message);
-    }
   }
 
   private void watchReplay() {
-    if (!replaying) {
-      return;
+    long replayedMs = messages == 0 ? 0 : link.nowMs() - firstMessageAtMs;
+    if (link.inReplay()
+        && (replayedMs >= REPLAY_CAP_MS || messages > REPLAY_CAP_MESSAGES + HOLD_MESSAGES)) {
+      link.endReplay();
     }
-    long nowMs = link.nowMs();
-    if (nowMs - openedAtMs >= HOLD_MS || bytesSinceOpen >= HOLD_BYTES) {
-      release();
+    if (!link.inReplay()) {
+      repeats.endRun();
     }
-    long capMs = openedAtMs + REPLAY_CAP_MS;
-    if (gapUntilMs < capMs
-        && gapUntilMs - nowMs < GAP_STEP_MS / 2
-        && connection.channel().hasRest()) {
-      gapUntilMs = Math.min(capMs, nowMs + GAP_STEP_MS);
-      repairs.gapUntil(gapUntilMs);
-      link.prolongGap(connection.name(), gapUntilMs);
-    }
-    if (nowMs >= capMs) {
-      endReplay();
-    }
-  }
-
-  private void endReplay() {
-    release();
-    repeats.endRun();
-    replaying = false;
-  }
-
-  private void release() {
-    if (holding) {
+    if (holding
+        && (!link.inReplay()
+            || bytes >= HOLD_BYTES
+            || (replayedMs >= HOLD_MS && messages >= HOLD_MESSAGES))) {
       holding = false;
       link.releaseReplay();
     }

@@ -1,6 +1,9 @@
 package io.linekeeper.connectors.sportradar;
 
 import io.linekeeper.connectors.dialect.Reply;
+import io.linekeeper.connectors.dialect.Scan;
+import io.linekeeper.connectors.json.Json;
+import java.io.IOException;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -46,6 +49,16 @@ enum Refusal {
     return status == 401
         ? UNAUTHORIZED
         : status == 400 || status == 404 ? BAD_REQUEST : UNAVAILABLE;
+  }
+
+  /** A REST page's body. Any other answer fails its scan, and may pause the key's requests. */
+  static Json pageOf(Reply reply, Scan.Output out, long nowMs) throws IOException {
+    if (reply.status() != 200) {
+      Refusal refusal = of(reply);
+      out.pauseUntil(nowMs + refusal.pauseMs);
+      throw new IOException(refusal.detail(reply.status()));
+    }
+    return reply.json();
   }
 
   boolean needsAPerson() {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a Sportradar feed's keys. */
 public final class Sportradar implements Dialect {
+  static final String NAME = "sportradar";
+
   private static final long TRIAL_PER_MINUTE = 60;
   private static final long TRIAL_PER_MONTH = 1_000;
   private static final long PRODUCTION_PER_MINUTE = 300;
@@ -25,7 +27,7 @@ public final class Sportradar implements Dialect {
 
   @Override
   public String name() {
-    return "sportradar";
+    return NAME;
   }
 
   @Override

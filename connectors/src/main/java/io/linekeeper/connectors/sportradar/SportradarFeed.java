@@ -19,6 +19,11 @@ record SportradarFeed(
   private static final Duration CLOSED_REST_LAG = REST_LAG.plusMinutes(2);
 
   @Override
+  public String provider() {
+    return Sportradar.NAME;
+  }
+
+  @Override
   public List<Connection> connections() {
     return channels.stream().<Connection>map(this::connection).toList();
   }
@@ -28,15 +33,13 @@ record SportradarFeed(
     Channel channel = Channel.of(word);
     return switch (channel) {
       case EVENTS, PULSE -> new PlayRules(api.league().sport, connection(channel).filters());
-      case STATISTICS ->
-          Statistics.comeInParts(api.league().sport) ? new PartialTotalsRules() : new RowRules() {};
-      default -> new RowRules() {};
+      default -> new TotalsRules();
     };
   }
 
   @Override
   public long longestLagMs() {
-    return settings.restLagMsOr(CLOSED_REST_LAG);
+    return lagMs(true);
   }
 
   @Override
@@ -44,8 +47,9 @@ record SportradarFeed(
     return Api.withKey(new Schedule(api, nowMs, nowMs, 0).firstPage(), apiKey);
   }
 
-  long lagMs() {
-    return settings.restLagMsOr(REST_LAG);
+  /** How far the pages of a game, or of the schedule, may trail the stream. */
+  long lagMs(boolean closed) {
+    return settings.restLagMsOr(closed ? CLOSED_REST_LAG : REST_LAG);
   }
 
   boolean hasMonthlyQuota() {

@@ -24,6 +24,7 @@ final class LineFrame {
   private Json leagueId = Json.MISSING;
   private Json marketTypeId = Json.MISSING;
   private boolean found;
+  private boolean listsLines;
 
   private LineFrame(Slice data) {
     this.data = data;
@@ -57,7 +58,11 @@ final class LineFrame {
         : Json.trusted(lines.get(0).body).get("market").get("marketTypeId");
   }
 
-  /** Without those that have no id, which the contract says to ignore. */
+  /** Whether it has a list of lines at all, which may be null or empty. */
+  boolean listsLines() {
+    return listsLines;
+  }
+
   List<Line> lines() {
     return lines;
   }
@@ -70,7 +75,10 @@ final class LineFrame {
           switch (name) {
             case "leagueId" -> leagueId = id(parser);
             case "marketTypeId" -> marketTypeId = id(parser);
-            case "marketLines" -> Walk.elements(parser, () -> readLine(parser));
+            case "marketLines" -> {
+              listsLines = true;
+              Walk.elements(parser, () -> readLine(parser));
+            }
             default -> parser.skipChildren();
           }
         });
@@ -90,14 +98,11 @@ final class LineFrame {
         parser.skipChildren();
       }
     }
-    if (id.hasValue()) {
-      JsonLocation end = parser.currentLocation();
-      int from = (int) start.getByteOffset();
-      Slice body = new Slice(data.array(), data.offset() + from, (int) end.getByteOffset() - from);
-      lines.add(
-          new Line(
-              id, start.getLineNr() == end.getLineNr() ? body : JsonInput.parse(body).slice()));
-    }
+    JsonLocation end = parser.currentLocation();
+    int from = (int) start.getByteOffset();
+    Slice body = new Slice(data.array(), data.offset() + from, (int) end.getByteOffset() - from);
+    lines.add(
+        new Line(id, start.getLineNr() == end.getLineNr() ? body : JsonInput.parse(body).slice()));
   }
 
   private static Json id(JsonParser parser) throws IOException {

@@ -6,6 +6,7 @@ import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Version;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Lines: the vendor's merge, applied to a line and again to each of its alternates.
@@ -18,6 +19,13 @@ record LineRules(boolean linksRequired) implements RowRules {
 
   /** What only a board tells, and what holds whatever the points are. */
   private static final List<String> FROM_BOARDS = List.of(MARKET, "openerPrice", "openerPoints");
+
+  /** An update that lacks any of these cannot say whether the price can be taken. */
+  private static final List<String> ALWAYS_QUOTED = List.of("price", "statusId", "disabled");
+
+  /** The rest of a quote, which a line may not have. */
+  private static final List<String> QUOTED =
+      List.of("points", "sourcePrice", "liquidity", "freshnessExpiresAt", Ladder.FIELD);
 
   @Override
   public Version version(Json row) {
@@ -39,24 +47,45 @@ record LineRules(boolean linksRequired) implements RowRules {
   }
 
   private static Json mergeAlternate(Json update, Json held) {
-    return switch (order(update, held)) {
-      case OLDER, CONFLICTING -> held;
-      case TIED, NEWER -> DeepLinks.merge(held, update);
-    };
+    return isBehind(update, held) ? held : DeepLinks.merge(held, update);
+  }
+
+  @Override
+  public boolean isWhole(Json held, Json update) {
+    for (String name : ALWAYS_QUOTED) {
+      if (update.get(name).isMissing()) {
+        return false;
+      }
+    }
+    for (String name : QUOTED) {
+      if (update.get(name).isMissing() && !Meaning.isBlank(held.get(name))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public boolean hasOlderPart(Json held, Json other) {
+    // Keeping the held alternate wherever it is ahead changes the list only if one is.
+    return Ladder.combine(other, held, (entry, before) -> isBehind(entry, before) ? before : entry)
+        != null;
+  }
+
+  @Override
+  public boolean isStreamed(Json held, Json scanned) {
+    return held.isMissing()
+        || Stream.of("price", "points", "statusId")
+            .anyMatch(name -> !Meaning.same(held.get(name), scanned.get(name)))
+        || held.get("disabled").isTrue() != scanned.get("disabled").isTrue();
   }
 
   @Override
   public Json reload(Json held, Json scanned) {
-    if (held.isMissing()) {
-      return scanned;
-    }
-    Json alternates =
-        Ladder.combine(
-            scanned,
-            held,
-            (entry, before) -> order(entry, before) == Version.Order.OLDER ? before : entry);
-    Json market = MarketRules.fill(held.get(MARKET), scanned.get(MARKET));
-    return Meaning.orHeld(held, Ladder.with(scanned, alternates).with(MARKET, market));
+    return held.isMissing()
+        ? scanned
+        : Meaning.orHeld(
+            held, scanned.with(MARKET, MarketRules.fill(held.get(MARKET), scanned.get(MARKET))));
   }
 
   @Override
@@ -131,9 +160,9 @@ record LineRules(boolean linksRequired) implements RowRules {
         || !quote.get("price").isNumber();
   }
 
-  private static Version.Order order(Json alternate, Json held) {
-    return held.isMissing() || alternate.equals(held)
-        ? Version.Order.TIED
-        : EntityRules.versionOf(alternate).comparedTo(EntityRules.versionOf(held));
+  private static boolean isBehind(Json alternate, Json held) {
+    return !held.isMissing()
+        && !alternate.equals(held)
+        && !EntityRules.versionOf(alternate).hasReached(EntityRules.versionOf(held));
   }
 }

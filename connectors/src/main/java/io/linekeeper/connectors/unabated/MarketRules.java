@@ -37,6 +37,11 @@ final class MarketRules implements RowRules {
   }
 
   @Override
+  public boolean isWhole(Json held, Json update) {
+    return EntityRules.covers(held, update, LABELS);
+  }
+
+  @Override
   public Json reload(Json held, Json scanned) {
     return fill(held, scanned);
   }

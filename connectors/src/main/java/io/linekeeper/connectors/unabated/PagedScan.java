@@ -8,7 +8,6 @@ import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.ScanKind;
 import java.io.IOException;
@@ -17,13 +16,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads pages in turn. Pages that share a scope are swept together, after the last of them. */
+/** Reads one scope's pages in turn, and sweeps after the last. */
 final class PagedScan implements Scan {
-
   /**
    * @param request from the API key
    */
-  record Page(String scope, long lagMs, Function<String, Request> request, Rows rows) {}
+  record Page(String scope, Function<String, Request> request, Rows rows) {}
 
   /** Takes a page's data apart. */
   interface Rows {
@@ -31,37 +29,31 @@ final class PagedScan implements Scan {
   }
 
   private final Channel channel;
+  private final long lagMs;
   private final List<Page> pages;
-  private final boolean wholeTopic;
   private int current = -1;
 
-  PagedScan(Channel channel, List<Page> pages, boolean wholeTopic) {
+  PagedScan(Channel channel, long lagMs, List<Page> pages) {
     this.channel = channel;
+    this.lagMs = lagMs;
     this.pages = pages;
-    this.wholeTopic = wholeTopic;
   }
 
   @Override
   public long lagMs() {
-    return pages.stream().mapToLong(Page::lagMs).max().orElseThrow();
+    return lagMs;
   }
 
   @Override
   public @Nullable Request next(Link link) {
-    if (++current < pages.size()) {
-      return pages.get(current).request().apply(link.apiKey());
-    }
-    if (wholeTopic && !sharesOneScope()) {
-      link.retain(channel.word, pages.stream().map(Page::scope).toList());
-    }
-    return null;
+    return ++current < pages.size() ? pages.get(current).request().apply(link.apiKey()) : null;
   }
 
   @Override
   public void read(Reply reply, Output out) throws IOException {
     Page page = pages.get(current);
-    if (current == 0 || !sharesOneScope()) {
-      out.begin(page.scope(), ScanKind.REST);
+    if (current == 0) {
+      out.begin(ScanKind.REST, List.of());
     }
     try {
       Envelope.read(reply, data -> page.rows().read(data, row -> out.put(change(page, row))));
@@ -69,19 +61,9 @@ final class PagedScan implements Scan {
       String path = page.request().apply("").uri().getPath();
       throw new UnreadableException(path + " failed: " + e.getMessage());
     }
-    if (current == pages.size() - 1 || !sharesOneScope()) {
+    if (current == pages.size() - 1) {
       out.end();
     }
-  }
-
-  /** One failing board, as props boards often are, must not keep the others stale. */
-  @Override
-  public boolean skipFailedPage() {
-    return !sharesOneScope();
-  }
-
-  private boolean sharesOneScope() {
-    return pages.get(0).scope().equals(TopicId.WHOLE);
   }
 
   private Change change(Page page, Json row) {

@@ -1,29 +1,38 @@
 package io.linekeeper.connectors.unabated;
 
+import com.fasterxml.jackson.core.JsonParser;
 import io.linekeeper.connectors.dialect.Request;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.TopicId;
+import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Which REST pages hold each channel, and how they become rows. */
 record Scans(UnabatedFeed feed, Catalog catalog) {
 
   Scan of(Channel channel, String scope) {
-    List<PagedScan.Page> all = pages(channel);
-    List<PagedScan.Page> asked = all.stream().filter(page -> page.scope().equals(scope)).toList();
-    // A scope that has left the configuration gets the whole scan too, which removes its rows.
-    boolean whole = asked.isEmpty() || scope.equals(TopicId.WHOLE);
-    return new PagedScan(channel, whole ? all : asked, whole);
+    long lagMs =
+        feed.scopes(channel.word).stream()
+            .filter(known -> known.name().equals(scope))
+            .findAny()
+            .orElseThrow()
+            .lagMs();
+    return new PagedScan(
+        channel,
+        lagMs,
+        pages(channel).stream().filter(page -> page.scope().equals(scope)).toList());
   }
 
   private List<PagedScan.Page> pages(Channel channel) {
     Stream<Board> boards = feed.boards().stream();
     Stream<String> leagues = feed.leagues().stream();
-    // A source can be on several boards, and a team or player in several leagues, so those pages
-    // share one scope.
     Stream<PagedScan.Page> pages =
         switch (channel) {
           case LINES, MARKETS -> boards.map(board -> board(channel, board));
@@ -44,11 +53,9 @@ record Scans(UnabatedFeed feed, Catalog catalog) {
     return pages.toList();
   }
 
-  /** Nothing is published about the age of these lists, so they count as the freshest boards do. */
   private PagedScan.Page list(Channel channel, String scope, String... path) {
     return new PagedScan.Page(
         scope,
-        feed.lagMs(MarketType.STRAIGHT),
         apiKey -> feed.rest(apiKey, path),
         (data, onRow) ->
             Walk.elements(
@@ -64,7 +71,6 @@ record Scans(UnabatedFeed feed, Catalog catalog) {
   private PagedScan.Page board(Channel channel, Board board) {
     return new PagedScan.Page(
         board.scope(),
-        feed.lagMs(board.type()),
         apiKey -> {
           Request request = feed.rest(apiKey, "market", board.league(), board.type().word, "odds");
           for (long betTypeId : feed.filters().of(Filters.BET_TYPES)) {
@@ -72,14 +78,26 @@ record Scans(UnabatedFeed feed, Catalog catalog) {
           }
           return request;
         },
-        (data, onRow) ->
-            new BoardReader(
-                    catalog.id(board.type()),
-                    feed.filters(),
-                    (market, lines) ->
-                        (channel == Channel.LINES ? lines(market, lines) : markets(market, lines))
-                            .forEach(onRow))
-                .read(data));
+        (data, onRow) -> readBoard(channel, board, data, onRow));
+  }
+
+  /** A board whose lines all lack their id must not pass for an empty one. */
+  private void readBoard(Channel channel, Board board, JsonParser data, Consumer<Json> onRow)
+      throws IOException {
+    String idField = channel == Channel.LINES ? channel.keyField : "marketId";
+    Set<Boolean> hasId = new HashSet<>();
+    new BoardReader(
+            catalog.id(board.type()),
+            feed.filters(),
+            (market, lines) -> {
+              lines.forEach(line -> hasId.add(line.get(idField).hasValue()));
+              (channel == Channel.LINES ? lines(market, lines) : markets(market, lines))
+                  .forEach(onRow);
+            })
+        .read(data);
+    if (hasId.equals(Set.of(false))) {
+      throw new UnreadableException("none of its lines has a " + idField);
+    }
   }
 
   private Stream<Json> lines(Json market, List<Json> lines) {

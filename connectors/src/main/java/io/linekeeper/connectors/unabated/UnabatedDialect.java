@@ -10,6 +10,8 @@ import java.util.List;
 
 /** Reads an Unabated feed's keys. */
 public final class UnabatedDialect implements Dialect {
+  static final String NAME = "unabated";
+
   /** The vendor publishes no limit for streaming tiers, but asks for one call a second at most. */
   private static final FeedSettings.Defaults DEFAULTS =
       new FeedSettings.Defaults(
@@ -21,7 +23,7 @@ public final class UnabatedDialect implements Dialect {
 
   @Override
   public String name() {
-    return "unabated";
+    return NAME;
   }
 
   @Override
@@ -36,7 +38,8 @@ public final class UnabatedDialect implements Dialect {
         options.flag("server-snapshot", false),
         options
             .choice("deep-links", List.of("optional", "required"), "optional")
-            .equals("required"));
+            .equals("required"),
+        options.text("audit-interval") == null);
   }
 
   private static List<String> leagues(Options options) {

@@ -7,9 +7,15 @@ import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Request;
 import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.connectors.dialect.Session;
+import io.linekeeper.schema.Scope;
+import io.linekeeper.schema.TopicId;
 import java.util.List;
 
-/** A configured feed. One subscription carries all of its channels. */
+/**
+ * A configured feed. One subscription carries all of its channels.
+ *
+ * @param auditsEachRebuild the user has set no {@code audit-interval}
+ */
 record UnabatedFeed(
     FeedSettings settings,
     List<String> channels,
@@ -17,8 +23,17 @@ record UnabatedFeed(
     List<MarketType> marketTypes,
     Filters filters,
     boolean serverSnapshot,
-    boolean linksRequired)
+    boolean linksRequired,
+    boolean auditsEachRebuild)
     implements Feed {
+
+  /** Under a short {@code rest-lag}, audits must still leave requests for repairs. */
+  private static final long MIN_AUDIT_INTERVAL_MS = 5_000;
+
+  @Override
+  public String provider() {
+    return UnabatedDialect.NAME;
+  }
 
   @Override
   public List<Connection> connections() {
@@ -30,7 +45,8 @@ record UnabatedFeed(
     return switch (Channel.named(channel)) {
       case LINES -> new LineRules(linksRequired);
       case MARKETS -> new MarketRules();
-      default -> new EntityRules();
+      case EVENTS, SOURCES -> new EntityRules(true);
+      case TEAMS, PLAYERS -> new EntityRules(false);
     };
   }
 
@@ -39,13 +55,32 @@ record UnabatedFeed(
     return marketTypes.stream().mapToLong(type -> lagMs(type)).max().orElseThrow();
   }
 
+  /**
+   * A source can be on several boards, and a team or player in several leagues, so those channels
+   * have no parts. Nothing is published about the age of the lists, so they count as the freshest
+   * boards do.
+   */
   @Override
-  public long lagMs(String scope) {
-    return boards().stream()
-        .filter(board -> board.scope().equals(scope))
-        .mapToLong(board -> lagMs(board.type()))
-        .findAny()
-        .orElseGet(this::longestLagMs);
+  public List<Scope> scopes(String channel) {
+    long listLagMs = lagMs(MarketType.STRAIGHT);
+    return switch (Channel.named(channel)) {
+      case LINES, MARKETS ->
+          boards().stream().map(board -> rebuilt(board.scope(), lagMs(board.type()))).toList();
+      case EVENTS -> leagues.stream().map(league -> rebuilt(league, listLagMs)).toList();
+      default ->
+          List.of(
+              new Scope(
+                  TopicId.WHOLE, listLagMs, settings.auditInterval().toMillis(), true, false));
+    };
+  }
+
+  /** The stream announces no removal, so only an audit takes a row off. */
+  private Scope rebuilt(String name, long lagMs) {
+    long auditMs =
+        auditsEachRebuild
+            ? Math.max(lagMs, MIN_AUDIT_INTERVAL_MS)
+            : settings.auditInterval().toMillis();
+    return new Scope(name, lagMs, auditMs, true, false);
   }
 
   @Override
@@ -98,6 +133,12 @@ record UnabatedFeed(
               feed.filters.ids(),
               feed.serverSnapshot)
           .toString();
+    }
+
+    /** The keepalive's period is not published. The vendor's own sample waits this long. */
+    @Override
+    public long longestQuietMs() {
+      return 25_000;
     }
 
     @Override

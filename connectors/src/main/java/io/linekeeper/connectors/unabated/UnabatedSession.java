@@ -8,6 +8,8 @@ import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.dialect.Session;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.Version;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.message.RepairRequest;
 import java.util.List;
@@ -19,15 +21,8 @@ import org.jspecify.annotations.Nullable;
  * missed nothing, so every open is followed by a REST load.
  */
 final class UnabatedSession implements Session {
-  /** Long enough for the 256 events of a replay, or the next chunk of a snapshot, to arrive. */
-  private static final long REPLAY_MS = 1000;
-
-  /**
-   * On a network that stalls, any of a resumed stream's first events may still be a replayed one.
-   */
+  /** The most events that a resumed stream repeats before its live ones. */
   private static final int REPLAY_EVENTS = 256;
-
-  private static final long STALLED_REPLAY_MS = 10_000;
 
   /** Far above the provider's 32 characters, and below any server's limit on a header. */
   private static final int MAX_ID_CHARS = 1024;
@@ -41,6 +36,7 @@ final class UnabatedSession implements Session {
   private @Nullable String previousKey;
   private long openedAtMs;
   private int replayLeft;
+  private int comments;
 
   UnabatedSession(UnabatedFeed feed, Link link) {
     this.feed = feed;
@@ -77,8 +73,16 @@ final class UnabatedSession implements Session {
   @Override
   public void onOpen() {
     openedAtMs = link.nowMs();
-    streamed.forEach(channel -> link.holdForLoad(channel.word));
-    link.ready(REPLAY_MS);
+    comments = 0;
+    link.ready();
+    if (replayLeft > 0) {
+      link.beginReplay();
+    }
+  }
+
+  @Override
+  public void onComment() {
+    comments++;
   }
 
   @Override
@@ -103,12 +107,12 @@ final class UnabatedSession implements Session {
       case "market_line_snapshot" -> onSnapshotChunk(updates, frame);
       case "market_line_snapshot_complete" -> onSnapshotComplete(frame.json());
       default -> {
+        watchReplay(frame);
         if (updates.put(frame)) {
           link.acknowledged();
         } else {
-          link.skipped();
+          updates.skip(frame);
         }
-        watchReplay();
         String id = frame.id();
         if (id != null && fitsAHeader(id)) {
           link.cursor(cursorPrefix + id);
@@ -117,15 +121,19 @@ final class UnabatedSession implements Session {
     }
   }
 
-  /** A replayed line may have left the board since, and must not be shielded from the sweep. */
-  private void watchReplay() {
-    if (replayLeft > 0) {
-      replayLeft--;
-      long openMs = link.nowMs() - openedAtMs;
-      if (openMs >= REPLAY_MS && openMs < STALLED_REPLAY_MS) {
-        streamed.forEach(channel -> link.prolongGap(channel.word, link.nowMs()));
-      }
+  /**
+   * The first comment is the greeting, and a keepalive follows any replay. Even after one, a frame
+   * that was stamped before the stream opened is taken for a replayed one.
+   */
+  private void watchReplay(Frame frame) {
+    if (link.inReplay() && (replayLeft-- == 0 || (comments > 1 && !predatesOpen(frame)))) {
+      link.endReplay();
     }
+  }
+
+  private boolean predatesOpen(Frame frame) {
+    long modifiedMs = Updates.modifiedMs(frame);
+    return modifiedMs != Version.ABSENT && modifiedMs <= openedAtMs;
   }
 
   private void onGap(Json notice) {
@@ -136,8 +144,7 @@ final class UnabatedSession implements Session {
             + " events that were not read in time. If this recurs, narrow the filters.";
     // The notice names no rows, so all that the subscription carries is in doubt.
     for (Channel channel : streamed) {
-      link.gap(channel.word, TopicId.WHOLE, "provider-gap", detail);
-      link.holdForLoad(channel.word);
+      link.gap(channel.word, TopicId.WHOLE, GapReason.PROVIDER_GAP, detail);
     }
   }
 
@@ -145,7 +152,6 @@ final class UnabatedSession implements Session {
   private void onSnapshotChunk(Updates updates, Frame frame) {
     if (streamed.contains(Channel.LINES)) {
       updates.put(Channel.LINES, frame, Origin.SNAPSHOT);
-      link.prolongGap(Channel.LINES.word, link.nowMs() + REPLAY_MS);
     }
     link.acknowledged();
   }

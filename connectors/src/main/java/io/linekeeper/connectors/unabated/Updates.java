@@ -6,9 +6,11 @@ import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Origin;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Turns the stream's data frames into changes. */
 record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link link) {
@@ -22,6 +24,54 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
       }
     }
     return false;
+  }
+
+  /** Counts a frame of an unknown type against the channel whose rows it seems to hold. */
+  void skip(Frame frame) {
+    link.skipped();
+    boolean known =
+        Stream.of(Channel.values()).anyMatch(channel -> frame.event().equals(channel.eventType));
+    if (!known && !streamed.isEmpty() && frame.carriesRows()) {
+      Json data = frame.json().get("data");
+      Channel channel =
+          streamed.stream()
+              .filter(any -> data.get(root(any) + "Update").hasValue())
+              .findFirst()
+              .orElse(streamed.get(0));
+      link.discard(
+          channel.word,
+          "A frame of the unknown type " + frame.event() + " carries rows.",
+          frame.data());
+    }
+  }
+
+  /** When the frame's first row was changed, or {@link Version#ABSENT}. */
+  static long modifiedMs(Frame frame) {
+    try {
+      Json data = frame.json().get("data");
+      return Stream.of(Channel.LINES, Channel.EVENTS, Channel.MARKETS, Channel.SOURCES)
+          .flatMap(
+              channel -> {
+                Json update = data.get(root(channel) + "Update");
+                return channel == Channel.LINES
+                    ? update.get("marketLines").elements().stream().limit(1)
+                    : Stream.of(update.get(root(channel)));
+              })
+          .mapToLong(row -> EntityRules.versionOf(row).modifiedMs())
+          .max()
+          .orElseThrow();
+    } catch (UnreadableException e) {
+      return Version.ABSENT;
+    }
+  }
+
+  private static String root(Channel channel) {
+    return switch (channel) {
+      case LINES -> "marketLine";
+      case EVENTS -> "event";
+      case MARKETS -> "market";
+      default -> "marketSource";
+    };
   }
 
   /** The event type names the channel, so an unreadable frame puts no other channel in doubt. */
@@ -43,7 +93,15 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
     if (scope == null) {
       return;
     }
+    if (!update.listsLines()) {
+      link.discard(Channel.LINES.word, "An update has no marketLines.", frame.data());
+    }
     for (LineFrame.Line line : update.lines()) {
+      if (!line.id().hasValue()) {
+        // The contract says to ignore such a line, so one alone is no gap.
+        link.discard(Channel.LINES.word, "A line has no marketLineId.", line.body());
+        continue;
+      }
       try {
         String key = Channel.LINES.key(line.id());
         link.put(
@@ -57,12 +115,7 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
   }
 
   private void putEntity(Channel channel, Json data) {
-    String name =
-        switch (channel) {
-          case EVENTS -> "event";
-          case MARKETS -> "market";
-          default -> "marketSource";
-        };
+    String name = root(channel);
     Json update = data.get(name + "Update");
     Json row = update.get(name);
     String key = channel.key(row.get(channel.keyField));

@@ -1,11 +1,14 @@
 package io.linekeeper.job.guard;
 
 import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.ShardState;
+import io.linekeeper.schema.state.Unsettled;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
@@ -19,7 +22,7 @@ final class Adopter {
   private final RowCache cache;
   private final RowCache.Shard rows;
   private final Publisher publisher;
-  private final Arbiter.Findings findings;
+  private final Findings findings;
 
   /** Keys whose last record withdraws a row that the provider may still have. */
   private final Set<String> withdrawnKeys = new HashSet<>();
@@ -29,7 +32,7 @@ final class Adopter {
       RowCache cache,
       RowCache.Shard rows,
       Publisher publisher,
-      Arbiter.Findings findings) {
+      Findings findings) {
     this.state = state;
     this.cache = cache;
     this.rows = rows;
@@ -53,12 +56,23 @@ final class Adopter {
     HeldRow held = entry.row;
     // A writer's clock may have run ahead of ours, and a touch in the future would shield forever.
     adopted.touchedAt = Math.min(at, Math.max(adopted.touchedAt, held.touchedAt));
-    adopted.seenAt = state.scan == null ? 0 : state.scan.at();
+    Event.Begin scan = state.scans.get(TopicId.WHOLE);
+    adopted.seenAt = scan == null ? 0 : scan.at();
+    adopted.versionAt =
+        adopted.version.equals(held.version) && held.versionAt != 0
+            ? held.versionAt
+            : Math.min(at, adopted.receivedAt);
+    adopted.wholeAt = Math.min(at, adopted.provenAt);
+    // The cursor is as old as the checkpoint, so a replay can be behind the topic.
+    adopted.aheadUntil = at;
+    if (adopted.shownDoubt != null) {
+      adopted.unsettled = Unsettled.since(adopted.shownDoubt, at, at);
+    }
     if (held.shown != null && Arrays.equals(held.shown, adopted.body)) {
       adopted.shown = held.shown;
       adopted.body = held.body;
     }
-    publisher.setStanding(change.key(), adopted, adopted.standing);
+    publisher.index(change.key(), adopted);
     entry.row = adopted;
     rows.changed(entry);
   }
@@ -69,14 +83,21 @@ final class Adopter {
       RowCache.Entry entry = forgetBody(key, HeldRow.Standing.WITHHELD, at);
       publisher.withdraw(key, entry.row);
       findings.gap(
-          entry.row.scope, "read-back", "Someone else wrote the key " + key + " to this topic.");
+          entry.row.scope,
+          GapReason.READ_BACK,
+          "Someone else wrote the key " + key + " to this topic.");
       cache.trim();
     }
     state.foreignKeys.clear();
     // The gap that came with such a withdrawal may have been lost in the crash.
     if (!withdrawnKeys.isEmpty()) {
-      findings.gap(TopicId.WHOLE, "read-back", "The topic lacks rows that were withdrawn from it.");
+      findings.gap(
+          TopicId.WHOLE, GapReason.READ_BACK, "The topic lacks rows that were withdrawn from it.");
       withdrawnKeys.clear();
+    }
+    // So may the request for the scan that was to settle a doubt.
+    if (!state.doubts.isEmpty()) {
+      findings.gap(TopicId.WHOLE, GapReason.READ_BACK, "The topic has rows that are in doubt.");
     }
     if (scan.kind() == ScanKind.READ_BACK) {
       for (String key :
@@ -85,7 +106,7 @@ final class Adopter {
               row -> row.standing == HeldRow.Standing.PUBLISHED && row.seenAt != scan.at())) {
         findings.gap(
             forgetBody(key, HeldRow.Standing.ABSENT, at).row.scope,
-            "read-back",
+            GapReason.READ_BACK,
             "The topic lacks rows that the restored state has.");
         cache.trim();
       }
@@ -98,7 +119,12 @@ final class Adopter {
     entry.row.shown = null;
     entry.row.lack = 0;
     entry.row.receivedAt = at;
-    publisher.setStanding(key, entry.row, standing);
+    entry.row.standing = standing;
+    entry.row.unsettled = null;
+    // A row that the topic lacks has shown consumers no version, so none holds the key back.
+    entry.row.version = standing == HeldRow.Standing.ABSENT ? Version.NONE : entry.row.version;
+    entry.row.aheadUntil = at;
+    publisher.index(key, entry.row);
     rows.changed(entry);
     return entry;
   }

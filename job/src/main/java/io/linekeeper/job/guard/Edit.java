@@ -3,19 +3,27 @@ package io.linekeeper.job.guard;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Change;
+import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
+import org.jspecify.annotations.Nullable;
 
 /** One key while a batch is applied to it. Only its net change is published. */
 final class Edit {
   final RowCache.Entry entry;
   final HeldRow row;
+  final @Nullable Doubt doubtBefore;
 
   /** The row as it stands, or missing. */
   Json body;
 
-  /** If the row is gone: whether the provider said so, or a scan lacked it. */
+  /** If the row is gone: whether the provider said so, a scan lacked it, or it cannot be read. */
   HeldRow.Standing removal;
+
+  // These two reach the row only if it is published, so that the row says what its record does.
+  byte[] context;
+  long provenAt;
 
   /** Whether any change was accepted, even one that left the bytes as they were. */
   boolean accepted;
@@ -26,8 +34,14 @@ final class Edit {
   Edit(RowCache.Entry entry) {
     this.entry = entry;
     this.row = entry.row;
+    this.doubtBefore = row.doubt();
     this.body = row.body == null ? Json.MISSING : Json.trusted(Slice.of(row.body));
-    this.removal = row.isMark() ? row.standing : HeldRow.Standing.ABSENT;
+    this.removal =
+        row.isMark() || row.standing == HeldRow.Standing.UNREADABLE
+            ? row.standing
+            : HeldRow.Standing.ABSENT;
+    this.context = row.context;
+    this.provenAt = row.provenAt;
   }
 
   boolean wasRemovedByProvider() {
@@ -35,23 +49,37 @@ final class Edit {
   }
 
   void set(Json next, Change change) {
-    if (!next.equals(body)) {
-      row.context = change.context().toArray();
+    if (!next.equals(body) && (change.context().length() > 0 || context.length > 0)) {
+      context = change.context().toArray();
     }
     body = next;
     accept(change.scope());
   }
 
+  /** Nothing is left to settle of a row that is gone. */
   void remove(HeldRow.Standing why, String scope) {
     body = Json.MISSING;
     removal = why;
+    row.unsettled = null;
     accept(scope);
   }
 
-  private void accept(String scope) {
+  void setVersion(Version version, long at) {
+    if (!version.equals(row.version)) {
+      row.version = version;
+      row.versionAt = at;
+    }
+  }
+
+  void place(String scope) {
     if (!scope.equals(row.scope) && !scope.equals(TopicId.WHOLE)) {
       row.scope = scope;
+      row.scopeShown = false;
     }
+  }
+
+  private void accept(String scope) {
+    place(scope);
     accepted = true;
     orphaned = false;
   }

@@ -14,6 +14,7 @@ import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.message.Outgoing;
+import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import java.nio.ByteBuffer;
 import java.util.Locale;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +34,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Envelopes {
   private static final Pattern STAMP =
-      Pattern.compile("1;([PWORA]);(-?\\d{1,19})?;(-?\\d{1,19})?;(.*)", Pattern.DOTALL);
+      Pattern.compile("1;([PWOURA]);(-?\\d{1,19})?;(-?\\d{1,19})?;(.*)", Pattern.DOTALL);
   private static final Set<String> OWN_FIELDS =
-      Set.of("feed", "channel", "key", "origin", "receivedAt", "offerable", "expiresAt", "row");
+      Set.of(
+          "feed",
+          "channel",
+          "key",
+          "origin",
+          "receivedAt",
+          "provenAt",
+          "scope",
+          "doubt",
+          "offerable",
+          "expiresAt",
+          "row");
   private static final byte[] OFFERABLE = ascii(",\"offerable\":true");
   private static final byte[] NOT_OFFERABLE = ascii(",\"offerable\":false");
   private static final byte[] ROW = ascii(",\"row\":");
@@ -44,9 +57,11 @@ public final class Envelopes {
   private final String topicName;
   private final byte[] opening;
 
-  // All rows of a batch share their origin and time, so that part is built once.
+  // The rows of a batch mostly share their origin, times and scope, so that part is built once.
   private Origin origin = Origin.READ_BACK;
   private long receivedAt = -1;
+  private long provenAt;
+  private String scope = "";
   private byte[] arrival = NOTHING;
 
   Envelopes(TopicId topic, String topicName) {
@@ -63,20 +78,33 @@ public final class Envelopes {
 
   /** The record for a row that is, or is about to be, published. */
   Outgoing row(String key, HeldRow row, Slice visible, RowRules.@Nullable Offer offer) {
-    if (row.origin != origin || row.receivedAt != receivedAt) {
+    String shownScope = row.scopeShown ? row.scope : "";
+    if (row.origin != origin
+        || row.receivedAt != receivedAt
+        || row.provenAt != provenAt
+        || !shownScope.equals(scope)) {
       origin = row.origin;
       receivedAt = row.receivedAt;
+      provenAt = row.provenAt;
+      scope = shownScope;
       arrival =
           ascii(
               "\",\"origin\":\""
                   + origin.name().toLowerCase(Locale.ROOT)
                   + "\",\"receivedAt\":"
-                  + receivedAt);
+                  + receivedAt
+                  + (provenAt == 0 ? "" : ",\"provenAt\":" + provenAt)
+                  + (scope.isEmpty() ? "" : ",\"scope\":" + Json.of(scope)));
     }
+    byte[] doubt =
+        row.shownDoubt == null ? NOTHING : ascii(",\"doubt\":\"" + row.shownDoubt.word + "\"");
     byte[] keyBytes = key.getBytes(UTF_8);
     byte[] quotedKey =
         needsEscapes(keyBytes) ? JsonStringEncoder.getInstance().quoteAsUTF8(key) : keyBytes;
-    byte[] offerable = offer == null ? NOTHING : offer.offerable() ? OFFERABLE : NOT_OFFERABLE;
+    byte[] offerable =
+        offer == null
+            ? NOTHING
+            : offer.offerable() && row.shownDoubt == null ? OFFERABLE : NOT_OFFERABLE;
     byte[] expiry =
         offer == null || offer.expiresAtMs() == 0
             ? NOTHING
@@ -88,13 +116,14 @@ public final class Envelopes {
             opening.length
                 + quotedKey.length
                 + arrival.length
+                + doubt.length
                 + offerable.length
                 + expiry.length
                 + contextLength
                 + ROW.length
                 + visible.length()
                 + 1);
-    value.put(opening).put(quotedKey).put(arrival).put(offerable).put(expiry);
+    value.put(opening).put(quotedKey).put(arrival).put(doubt).put(offerable).put(expiry);
     if (contextLength > 0) {
       value.put((byte) ',').put(row.context, 1, contextLength - 1);
     }
@@ -106,6 +135,23 @@ public final class Envelopes {
   Outgoing removal(String key, HeldRow row) {
     return new Outgoing(
         topicName, key.getBytes(UTF_8), null, stamp(row.standing, row), row.receivedAt);
+  }
+
+  /** What a key's last record tells a check of the topic. */
+  public static Change checksum(String key, byte @Nullable [] value) {
+    if (value == null) {
+      return Change.of(Change.Kind.CHECKSUM, key, Slice.EMPTY);
+    }
+    CRC32C sum = new CRC32C();
+    sum.update(value);
+    return Change.of(
+        Change.Kind.CHECKSUM,
+        key,
+        Slice.of(
+            ByteBuffer.allocate(2 * Integer.BYTES)
+                .putInt((int) sum.getValue())
+                .putInt(value.length)
+                .array()));
   }
 
   /** What a record of a data topic tells the guard: an {@code ADOPT} if it is ours. */
@@ -149,6 +195,11 @@ public final class Envelopes {
       }
     }
     row.origin = Origin.valueOf(envelope.get("origin").textOr("").toUpperCase(Locale.ROOT));
+    row.receivedAt = envelope.get("receivedAt").longOr(row.receivedAt);
+    row.provenAt = envelope.get("provenAt").longOr(0);
+    row.scopeShown = envelope.get("scope").isString();
+    row.shownDoubt =
+        envelope.get("doubt").isString() ? Doubt.of(envelope.get("doubt").textOr("")) : null;
     row.body = envelope.get("row").slice().toArray();
     return envelope.get("row").isObject() && key.equals(envelope.get("key").text());
   }

@@ -107,8 +107,7 @@ public final class GuardOperator extends AbstractStreamOperator<Outgoing>
             .findAny()
             .orElseThrow();
     Topics topics = new Topics(job.kafka());
-    return new GuardedTopic(
-        topic, feed.rules(topic.channel()), topics.data(topic), topics.rejects());
+    return GuardedTopic.of(feed, topic, topics.data(topic), topics.rejects());
   }
 
   private final class Outputs implements GuardOutput {

@@ -1,9 +1,23 @@
 package io.linekeeper.job.guard;
 
+import io.linekeeper.connectors.dialect.Feed;
 import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.schema.TopicId;
 
 /**
  * What the guard needs to know of a data topic: its rules, and where its records and rejects go.
+ *
+ * @param repairable false where no scan could settle a doubt
  */
-public record GuardedTopic(TopicId id, RowRules rules, String name, String rejectsName) {}
+public record GuardedTopic(
+    TopicId id, RowRules rules, boolean repairable, String name, String rejectsName) {
+  public static GuardedTopic of(Feed feed, TopicId id, String name, String rejectsName) {
+    boolean repairable =
+        feed.connections().stream()
+            .anyMatch(
+                connection ->
+                    connection.channels().contains(id.channel())
+                        && connection.repairable(id.channel()));
+    return new GuardedTopic(id, feed.rules(id.channel()), repairable, name, rejectsName);
+  }
+}

@@ -8,10 +8,12 @@ import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.message.Outgoing;
+import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
+import io.linekeeper.schema.state.ShardState;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Brings the data topic in line with a held row, and remembers what the topic then holds. */
 final class Publisher {
@@ -23,14 +25,16 @@ final class Publisher {
   private final GuardedTopic topic;
   private final RowRules rules;
   private final Envelopes envelopes;
-  private final Set<String> oversizedKeys;
+  private final boolean priced;
+  private final ShardState state;
   private final GuardOutput output;
 
-  Publisher(GuardedTopic topic, Set<String> oversizedKeys, GuardOutput output) {
+  Publisher(GuardedTopic topic, ShardState state, GuardOutput output) {
     this.topic = topic;
     this.rules = topic.rules();
     this.envelopes = new Envelopes(topic.id(), topic.name());
-    this.oversizedKeys = oversizedKeys;
+    this.priced = rules.offer(Json.EMPTY_OBJECT) != null;
+    this.state = state;
     this.output = output;
   }
 
@@ -45,11 +49,21 @@ final class Publisher {
     Json visible = edit.body.isMissing() ? Json.MISSING : rules.visible(edit.body);
     row.body = edit.body.isMissing() ? null : edit.body.slice().toArray();
     row.shown = visible.isMissing() || visible.equals(edit.body) ? null : visible.slice().toArray();
+    Doubt doubt =
+        priced || row.shownDoubt != null || row.doubt() == Doubt.PARTIAL_UPDATE
+            ? row.doubt()
+            : null;
     if (published != null
         && Arrays.equals(published, row.shown != null ? row.shown : row.body)
-        && !visible.isMissing()) {
+        && !visible.isMissing()
+        && wordOf(doubt).equals(wordOf(row.shownDoubt))
+        && (row.scopeShown || row.scope.isEmpty())) {
       return;
     }
+    row.shownDoubt = doubt;
+    row.scopeShown = true;
+    row.provenAt = doubt == null ? edit.provenAt : 0;
+    row.context = edit.context;
     row.origin = origin;
     row.receivedAt = at;
     HeldRow.Standing standing = edit.body.isMissing() ? edit.removal : HeldRow.Standing.WITHHELD;
@@ -57,11 +71,11 @@ final class Publisher {
       standing =
           publish(key, row, visible) ? HeldRow.Standing.PUBLISHED : HeldRow.Standing.OVERSIZED;
     }
-    // An oversized key keeps the topic from being live, so read-back must see it come and go.
-    boolean resized =
-        (row.standing == HeldRow.Standing.OVERSIZED) != (standing == HeldRow.Standing.OVERSIZED);
-    setStanding(key, row, standing);
-    if ((published != null || resized) && standing != HeldRow.Standing.PUBLISHED) {
+    // An unfit key keeps the topic from being live, so read-back must see it come and go.
+    boolean refitted = row.standing != standing && (isUnfit(row.standing) || isUnfit(standing));
+    row.standing = standing;
+    index(key, row);
+    if ((published != null || refitted) && standing != HeldRow.Standing.PUBLISHED) {
       withdraw(key, row);
     }
     if (row.body == null) {
@@ -94,13 +108,45 @@ final class Publisher {
     output.publish(envelopes.removal(key, row));
   }
 
-  void setStanding(String key, HeldRow row, HeldRow.Standing standing) {
-    if (standing == HeldRow.Standing.OVERSIZED) {
-      oversizedKeys.add(key);
-    } else if (!oversizedKeys.isEmpty()) {
-      oversizedKeys.remove(key);
+  /** What the key's last record should be. */
+  Outgoing lastRecord(String key, HeldRow row) {
+    if (row.standing != HeldRow.Standing.PUBLISHED) {
+      return envelopes.removal(key, row);
     }
-    row.standing = standing;
+    Slice visible = Slice.of(Objects.requireNonNull(row.shown != null ? row.shown : row.body));
+    return envelopes.row(key, row, visible, rules.offer(Json.trusted(visible)));
+  }
+
+  void rewrite(String key, HeldRow row) {
+    output.publish(lastRecord(key, row));
+  }
+
+  /** Whether a consumer who follows the rule would stay off the row while it is in doubt. */
+  boolean showsEveryDoubt(HeldRow row) {
+    return priced && row.body != null;
+  }
+
+  /** Brings the shard's lists of unfit and doubted keys in line with the row. */
+  void index(String key, HeldRow row) {
+    if (isUnfit(row.standing)) {
+      state.unfit.put(
+          key, new Event.Unfit(key, row.scope, row.standing == HeldRow.Standing.OVERSIZED));
+    } else if (!state.unfit.isEmpty()) {
+      state.unfit.remove(key);
+    }
+    if (row.doubt() != null) {
+      state.doubts.put(key, row.scope);
+    } else if (!state.doubts.isEmpty()) {
+      state.doubts.remove(key);
+    }
+  }
+
+  private static boolean isUnfit(HeldRow.Standing standing) {
+    return standing == HeldRow.Standing.OVERSIZED || standing == HeldRow.Standing.UNREADABLE;
+  }
+
+  private static String wordOf(@Nullable Doubt doubt) {
+    return doubt == null ? "" : doubt.word;
   }
 
   void reject(Event.Reject reject) {

@@ -34,14 +34,9 @@ public final class Router implements FlatMapFunction<Emitted, ShardEvent> {
     if (event instanceof Event.Rows rows) {
       for (Batch batch : rows.batches()) {
         out.accept(
-            new ShardEvent(
-                keys[batch.shard()],
-                batch.shard(),
-                new Event.Rows(rows.topic(), rows.at(), rows.origin(), List.of(batch))));
+            new ShardEvent(keys[batch.shard()], batch.shard(), rows.withBatches(List.of(batch))));
       }
-    } else if (event instanceof Event.Gap
-        || event instanceof Event.Outcome
-        || event instanceof Event.Reject) {
+    } else if (event instanceof Event.Evidence || event instanceof Event.Reject) {
       out.accept(new ShardEvent(keys[REPORTING_SHARD], REPORTING_SHARD, event));
     } else {
       for (int shard = 0; shard < Shards.COUNT; shard++) {

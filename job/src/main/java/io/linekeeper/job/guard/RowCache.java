@@ -1,15 +1,22 @@
 package io.linekeeper.job.guard;
 
 import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.format.Encoder;
-import io.linekeeper.schema.format.Format;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.HeldRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A byte-bounded write-back cache before one subtask's storage.
@@ -39,10 +46,14 @@ final class RowCache {
     HeldRow row;
     private final int stored;
 
+    /** The scope whose index has the key; null for a mark. */
+    private @Nullable String indexedIn;
+
     private Entry(String key, HeldRow row, int stored) {
       this.key = key;
       this.row = row;
       this.stored = stored;
+      this.indexedIn = row.isMark() ? null : row.scope;
     }
   }
 
@@ -109,6 +120,9 @@ final class RowCache {
     /** How far write-behind has come. A row that moves past it is caught by the next anchor. */
     private int behindSlot;
 
+    /** The keys of each scope's rows. It is built by the first sweep of a topic that has parts. */
+    private @Nullable Map<String, Set<String>> keysByScope;
+
     private Shard(ShardStorage storage) {
       this.storage = storage;
     }
@@ -133,6 +147,7 @@ final class RowCache {
     }
 
     void changed(Entry entry) {
+      reindex(entry, entry.row.isMark() ? null : entry.row.scope);
       int slot = rows.find(entry.key);
       int kept = rows.isUsed(slot) ? (rows.flags(slot) & ~IS_MARK) | RECENT : entry.stored;
       bytes -= rows.bytes();
@@ -151,22 +166,34 @@ final class RowCache {
     /** The keys of the rows, or of the marks, that pass the test, whether cached or not. */
     List<String> select(boolean marks, Predicate<HeldRow> test) {
       List<String> keys = new ArrayList<>();
-      for (int slot = 0; slot < rows.slots(); slot++) {
-        if (rows.isUsed(slot) && has(slot, IS_MARK) == marks && test.test(decode(rows.row(slot)))) {
-          keys.add(rows.key(slot));
-        }
-      }
-      (marks ? storage.marks() : storage.rows())
-          .forEach(
-              (key, row) -> {
-                if (test.test(row) && !rows.isUsed(rows.find(key))) {
-                  keys.add(key);
-                }
-              });
+      forEach(
+          marks,
+          (key, row) -> {
+            if (test.test(row)) {
+              keys.add(key);
+            }
+          });
       return keys;
     }
 
-    /** Removes all trace of a key. */
+    /** The keys of one scope's rows that pass the test. No other row is read. */
+    List<String> select(String scope, Predicate<HeldRow> test) {
+      if (scope.equals(TopicId.WHOLE)) {
+        return select(false, test);
+      }
+      if (keysByScope == null) {
+        Map<String, Set<String>> index = new HashMap<>();
+        forEach(
+            false, (key, row) -> index.computeIfAbsent(row.scope, any -> new HashSet<>()).add(key));
+        keysByScope = index;
+      }
+      return keysByScope.getOrDefault(scope, Set.of()).stream()
+          .filter(key -> test.test(load(key).row))
+          .sorted()
+          .toList();
+    }
+
+    /** Removes all trace of a mark. */
     void forget(String key) {
       int slot = rows.find(key);
       if (rows.isUsed(slot)) {
@@ -198,6 +225,35 @@ final class RowCache {
       bytes -= rows.bytes();
       shards.remove(this);
       storage.clear();
+    }
+
+    private void forEach(boolean marks, BiConsumer<String, HeldRow> action) {
+      for (int slot = 0; slot < rows.slots(); slot++) {
+        if (rows.isUsed(slot) && has(slot, IS_MARK) == marks) {
+          action.accept(rows.key(slot), decode(rows.row(slot)));
+        }
+      }
+      (marks ? storage.marks() : storage.rows())
+          .forEach(
+              (key, row) -> {
+                if (!rows.isUsed(rows.find(key))) {
+                  action.accept(key, row);
+                }
+              });
+    }
+
+    private void reindex(Entry entry, @Nullable String scope) {
+      if (keysByScope != null && !Objects.equals(entry.indexedIn, scope)) {
+        if (entry.indexedIn != null) {
+          keysByScope.computeIfPresent(
+              entry.indexedIn,
+              (any, keys) -> keys.remove(entry.key) && keys.isEmpty() ? null : keys);
+        }
+        if (scope != null) {
+          keysByScope.computeIfAbsent(scope, any -> new HashSet<>()).add(entry.key);
+        }
+      }
+      entry.indexedIn = scope;
     }
 
     /** Returns whether it removed a row, in which case another may have moved into the slot. */
@@ -241,7 +297,7 @@ final class RowCache {
 
   static HeldRow decode(Slice bytes) {
     try {
-      return StateFormats.HELD_ROW.fromBytes(Format.VERSION, bytes);
+      return StateFormats.HELD_ROW.fromBytes(StateFormats.HELD_ROW.version(), bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -8,6 +8,7 @@ import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.ShardState;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -65,9 +66,8 @@ public final class RowGuard {
 
   public void accept(ShardEvent routed) {
     Event event = routed.event();
-    if (event instanceof Event.Gap || event instanceof Event.Outcome) {
+    if (routed.shard() == Router.REPORTING_SHARD && isForSupervisor(event)) {
       output.report(event);
-      return;
     }
     Shard shard = shards.computeIfAbsent(routed.stateKey(), key -> new Shard(storages.apply(key)));
     if (event instanceof Event.Tick tick) {
@@ -78,7 +78,7 @@ public final class RowGuard {
       shard.guard =
           new ShardGuard(topics.apply(event.topic()), shard.state, cache, shard.rows, output);
     }
-    Event.Begin scan = shard.state.scan;
+    Event.Begin scan = shard.state.scans.get(TopicId.WHOLE);
     if (event instanceof Event.End end
         && end.complete()
         && scan != null
@@ -130,17 +130,33 @@ public final class RowGuard {
   }
 
   private void tick(ShardEvent routed, Shard shard, Event.Tick tick) {
-    if (routed.shard() == Router.REPORTING_SHARD) {
-      output.report(tick);
-    }
+
     if (tick.link() == LinkState.RETIRED) {
       shard.rows.clear();
       shards.remove(routed.stateKey());
       return;
     }
     shard.tickedAt = tick.at();
-    String oversizedKey = shard.state.oversizedKeys.stream().findFirst().orElse(null);
+    if (shard.guard != null) {
+      shard.guard.accept(tick);
+    }
+    Map<String, Event.Unfit> unfit = new TreeMap<>();
+    shard.state.unfit.values().forEach(row -> unfit.putIfAbsent(row.scope(), row));
     output.report(
-        new Event.Progress(tick.topic(), tick.at(), routed.shard(), shard.durableAt, oversizedKey));
+        new Event.Progress(
+            tick.topic(),
+            tick.at(),
+            routed.shard(),
+            shard.durableAt,
+            List.copyOf(unfit.values()),
+            shard.state.doubts.size()));
+  }
+
+  private static boolean isForSupervisor(Event event) {
+    return event instanceof Event.Tick
+        || event instanceof Event.Gap
+        || event instanceof Event.Outcome
+        || event instanceof Event.Scopes
+        || event instanceof Event.Evidence;
   }
 }

@@ -1,23 +1,31 @@
 package io.linekeeper.job.guard;
 
 import io.linekeeper.connectors.dialect.RowRules;
+import io.linekeeper.connectors.driver.Tally;
 import io.linekeeper.connectors.json.Json;
+import io.linekeeper.schema.Scope;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.event.ScanKind;
+import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.ShardState;
+import io.linekeeper.schema.state.Unsettled;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One shard of one topic: applies batches and scans to its rows. It reads no clock. */
 final class ShardGuard {
@@ -32,14 +40,14 @@ final class ShardGuard {
   private final ShardState state;
   private final RowCache cache;
   private final RowCache.Shard rows;
-  private final GuardOutput output;
-  private final Arbiter arbiter;
   private final Publisher publisher;
+  private final Findings findings;
+  private final Losses losses;
+  private final Corrections corrections;
+  private final StreamArbiter stream;
+  private final ScanArbiter pages;
   private final Adopter adopter;
-
-  /** What the current event has revealed, each kind once. */
-  private final Map<List<String>, Event> findings = new LinkedHashMap<>();
-
+  private @Nullable TopicComparison comparison;
   private long at;
 
   ShardGuard(
@@ -48,55 +56,84 @@ final class ShardGuard {
       RowCache cache,
       RowCache.Shard rows,
       GuardOutput output) {
+    Tally tally = output.tally(topic.id());
     this.topic = topic.id();
     this.rules = topic.rules();
     this.state = state;
     this.cache = cache;
     this.rows = rows;
-    this.output = output;
-    this.arbiter = new Arbiter(rules, output.tally(topic.id()), this::gap);
-    this.publisher = new Publisher(topic, state.oversizedKeys, output);
-    this.adopter = new Adopter(state, cache, rows, publisher, this::gap);
+    this.publisher = new Publisher(topic, state, output);
+    this.findings = new Findings(topic.id(), output, publisher);
+    this.losses = new Losses(state);
+    this.corrections = new Corrections(rows, findings);
+    this.stream = new StreamArbiter(topic, losses, tally, findings);
+    this.pages = new ScanArbiter(rules, losses, corrections, tally, findings);
+    this.adopter = new Adopter(state, cache, rows, publisher, findings);
   }
 
   void accept(Event event) {
     at = event.at();
+    findings.begin(at);
     if (event instanceof Event.Rows batch) {
       apply(batch);
+    } else if (event instanceof Event.Tick tick) {
+      corrections.tick(tick);
     } else if (event instanceof Event.Begin begin) {
-      state.scan = begin;
+      begin(begin);
     } else if (event instanceof Event.End end) {
-      end(end.complete());
+      end(end);
+    } else if (event instanceof Event.Gap gap) {
+      losses.add(gap.scope(), gap.until());
+      corrections.excuse();
+    } else if (event instanceof Event.Outcome outcome) {
+      afterScan(outcome);
+    } else if (event instanceof Event.Scopes listing) {
+      Set<String> names = listing.scopes().stream().map(Scope::name).collect(Collectors.toSet());
+      losses.listed(names);
+      state.scans.keySet().retainAll(names);
     } else if (event instanceof Event.Retain retain) {
       retain(Set.copyOf(retain.scopes()));
     } else if (event instanceof Event.Anchor anchor) {
       expireMarks(anchor.marksBefore() - (rules.appendOnly() ? APPENDED_MARK_MS : 0));
       rows.anchor();
+    } else if (event instanceof Event.Check check) {
+      if (check.ends() && comparison != null) {
+        comparison.end(at);
+      }
+      comparison =
+          check.ends() ? null : new TopicComparison(rows, publisher, findings, check.durableAt());
     } else if (event instanceof Event.Republish) {
       republish();
     } else if (event instanceof Event.Reject reject) {
       publisher.reject(reject);
     }
     cache.trim();
-    findings.values().forEach(output::report);
-    findings.clear();
+    findings.report();
   }
 
   private void apply(Event.Rows event) {
     List<Change> changes = new ArrayList<>();
     event.batches().forEach(batch -> batch.forEach(changes::add));
     changes.forEach(change -> rows.prefetch(change.key()));
+    Event.Begin ofTopic = state.scans.get(TopicId.WHOLE);
+    Event.Begin snapshot = ofTopic != null && ofTopic.kind() == ScanKind.SNAPSHOT ? ofTopic : null;
     Map<String, Edit> edits = new LinkedHashMap<>(2 * changes.size());
     for (Change change : changes) {
-      if (event.origin() == Origin.READ_BACK) {
-        adopter.accept(change, at);
+      if (change.kind() == Change.Kind.CHECKSUM) {
+        if (comparison != null) {
+          comparison.accept(change, at);
+        }
       } else if (rules.appendOnly()) {
         append(change, event.origin());
+      } else if (event.origin() == Origin.READ_BACK) {
+        adopter.accept(change, at);
       } else {
-        apply(
-            change,
-            edits.computeIfAbsent(change.key(), key -> new Edit(rows.load(key))),
-            event.origin());
+        Edit edit = edits.computeIfAbsent(change.key(), key -> new Edit(rows.load(key)));
+        if (event.origin() != Origin.REPAIR) {
+          stream.accept(edit, change, event, snapshot);
+        } else if (state.scans.get(change.scope()) != null) {
+          pages.accept(edit, change, state.scans.get(change.scope()), at);
+        }
       }
     }
     for (Edit edit : edits.values()) {
@@ -104,103 +141,221 @@ final class ShardGuard {
     }
   }
 
-  private void apply(Change change, Edit edit, Origin origin) {
-    Event.Begin scan = state.scan;
-    if (origin != Origin.REPAIR) {
-      arbiter.streamed(edit, change, at);
-    } else if (scan != null) {
-      arbiter.scanned(edit, change, scan);
-    }
-    if (scan != null && (origin == Origin.REPAIR || scan.kind() == ScanKind.SNAPSHOT)) {
-      edit.row.seenAt = scan.at();
-    }
-  }
-
   private void settle(Edit edit, Origin origin) {
     HeldRow row = edit.row;
-    if (edit.accepted) {
+    Doubt doubt = row.doubt();
+    if (edit.accepted || (doubt != edit.doubtBefore && !edit.body.isMissing())) {
       publisher.settle(edit, origin, at);
       int lack = edit.body.isMissing() ? 0 : rules.lack(edit.body);
       if (lack != row.lack) {
         row.lack = lack;
         row.lackScans = 0;
         if (lack != 0 && origin != Origin.REPAIR) {
-          chore(row.scope);
+          findings.chore(row.scope);
         }
       }
     }
+    if (doubt != edit.doubtBefore) {
+      publisher.index(edit.entry.key, row);
+      // A partial update is in doubt because of a gap or another doubt, which bring their own scan.
+      if (doubt != null && doubt != Doubt.PARTIAL_UPDATE) {
+        findings.doubt(edit.entry.key, row, at);
+      }
+    }
     if (edit.orphaned) {
-      gap(
-          TopicId.WHOLE,
-          "unknown-key",
-          "A partial update came for " + edit.entry.key + ", which has no row.");
+      unknownKey(edit.entry.key);
     }
     rows.changed(edit.entry);
   }
 
-  /** Publishes a fact unless a replay has brought it before. Only a mark of it is kept. */
+  /** Publishes a fact unless it has come before. Only a mark of it is kept. */
   private void append(Change change, Origin origin) {
-    RowCache.Entry mark =
-        rows.load(change.key() + "#" + UUID.nameUUIDFromBytes(change.body().toArray()));
+    if (change.kind() == Change.Kind.FOREIGN) {
+      return;
+    }
+    HeldRow adopted = origin == Origin.READ_BACK ? RowCache.decode(change.body()) : null;
+    byte[] fact = adopted == null ? change.body().toArray() : adopted.body;
+    if (fact == null) {
+      return;
+    }
+    RowCache.Entry mark = rows.load(change.key() + "#" + UUID.nameUUIDFromBytes(fact));
     if (mark.row.receivedAt == 0) {
       mark.row.origin = origin;
       mark.row.receivedAt = at;
-      publisher.publish(change.key(), mark.row, Json.trusted(change.body()));
+      if (adopted == null) {
+        publisher.publish(change.key(), mark.row, Json.trusted(change.body()));
+      }
       rows.changed(mark);
     }
   }
 
-  private void end(boolean complete) {
-    Event.Begin scan = state.scan;
-    state.scan = null;
-    if (scan == null || !complete) {
+  private void begin(Event.Begin scan) {
+    if (scan.kind().readsBack()) {
+      state.scans.clear();
+    } else if (scan.kind() == ScanKind.SNAPSHOT) {
+      // Until the snapshot has given a row, nothing says that the held one is current.
+      losses.add(scan.scope(), scan.at() - 1);
+      corrections.excuse();
+    }
+    pages.takeLower(scan.scope());
+    state.scans.remove(scan.scope());
+    state.scans.put(scan.scope(), scan);
+  }
+
+  private void end(Event.End end) {
+    String scope =
+        end.scope() != null
+            ? end.scope()
+            : state.scans.keySet().stream().reduce(TopicId.WHOLE, (older, newer) -> newer);
+    Event.Begin scan = state.scans.remove(scope);
+    Collection<Change> lower = pages.takeLower(scope);
+    if (scan == null || !end.complete()) {
       return;
     }
     if (scan.kind().readsBack()) {
       adopter.end(scan, at);
       return;
     }
-    Predicate<HeldRow> lacking =
-        row -> row.lack != 0 && row.lackScans < MAX_LACK_SCANS && Arbiter.covers(scan, row);
-    for (String key : rows.select(false, row -> arbiter.isSwept(row, scan) || lacking.test(row))) {
-      RowCache.Entry entry = rows.load(key);
-      if (!arbiter.isSwept(entry.row, scan)) {
-        if (++entry.row.lackScans < MAX_LACK_SCANS) {
-          chore(entry.row.scope);
-        }
-        rows.changed(entry);
-      } else if (scan.kind() == ScanKind.REST_CORRECTING) {
-        arbiter.keysDiffer(scan, key);
-      } else {
-        sweep(entry, scan.kind() == ScanKind.SNAPSHOT ? Origin.SNAPSHOT : Origin.REPAIR);
-      }
-      cache.trim();
+    for (Change change : lower) {
+      edit(change.key(), Origin.REPAIR, edit -> pages.settleLower(edit, change, scan, end));
+    }
+    sweep(scan);
+    settleUnlisted(scan);
+    if (scan.parts().isEmpty()) {
+      losses.repaired(scope, scan.asOf());
     }
   }
 
-  private void sweep(RowCache.Entry entry, Origin origin) {
-    Edit edit = new Edit(entry);
-    edit.remove(HeldRow.Standing.ABSENT, entry.row.scope);
-    if (origin == Origin.SNAPSHOT) {
-      entry.row.touchedAt = at;
+  private void sweep(Event.Begin scan) {
+    Predicate<HeldRow> lacking = row -> row.lack != 0 && row.lackScans < MAX_LACK_SCANS;
+    for (String key : rows.select(scan.scope(), row -> isSwept(row, scan) || lacking.test(row))) {
+      edit(
+          key,
+          scan.kind() == ScanKind.SNAPSHOT ? Origin.SNAPSHOT : Origin.REPAIR,
+          edit -> {
+            if (!isSwept(edit.row, scan)) {
+              if (++edit.row.lackScans < MAX_LACK_SCANS) {
+                findings.chore(edit.row.scope);
+              }
+            } else if (scan.kind() == ScanKind.REST_CORRECTING) {
+              findings.keysDiffer(scan.scope(), key);
+            } else if (scan.kind() == ScanKind.SNAPSHOT) {
+              edit.remove(HeldRow.Standing.ABSENT, edit.row.scope);
+              edit.row.touchedAt = at;
+            } else {
+              edit.remove(HeldRow.Standing.ABSENT, edit.row.scope);
+              edit.row.aheadUntil = at + Event.Evidence.STREAM_DELAY_MS;
+            }
+          });
     }
+  }
+
+  /** Whether a complete scan's lack of this row proves that it is gone. */
+  private boolean isSwept(HeldRow row, Event.Begin scan) {
+    if (row.seenAt == scan.at()) {
+      return false;
+    }
+    Json body = row.body == null ? Json.MISSING : Json.trusted(Slice.of(row.body));
+    if (scan.kind() == ScanKind.SNAPSHOT) {
+      return true;
+    }
+    return row.heardAt() < scan.asOf()
+        && (scan.parts().isEmpty() || scan.parts().contains(rules.part(body)))
+        && (body.isMissing()
+            ? scan.kind() == ScanKind.REST || row.standing != HeldRow.Standing.UNREADABLE
+            : rules.sweepable(body));
+  }
+
+  /**
+   * Settles the keys in doubt that the scan lacks and did not sweep. A mark was right. Of a row
+   * that REST never lists, the stream's last word is all that there will be.
+   */
+  private void settleUnlisted(Event.Begin scan) {
+    boolean snapshot = scan.kind() == ScanKind.SNAPSHOT;
+    for (String key :
+        scan.kind() == ScanKind.REST_CORRECTING ? List.<String>of() : doubtsIn(scan.scope())) {
+      edit(
+          key,
+          Origin.STREAM,
+          edit -> {
+            Unsettled unsettled = edit.row.unsettled;
+            if (unsettled == null
+                || edit.row.seenAt == scan.at()
+                || (!snapshot && edit.row.heardAt() >= scan.asOf())) {
+              return;
+            }
+            edit.row.unsettled = null;
+            edit.orphaned = snapshot && unsettled.lastAtMs() > scan.at();
+            Json last = Json.trusted(Slice.of(unsettled.updates()));
+            boolean believed =
+                unsettled.doubt() == Doubt.LATE_FRAME
+                    || edit.row.version.isAheadOf(edit.row.versionAt);
+            if (believed && unsettled.replaces() && !rules.sweepable(last)) {
+              edit.set(
+                  last,
+                  new Change(
+                      Change.Kind.REPLACE,
+                      key,
+                      edit.row.scope,
+                      last.slice(),
+                      Slice.of(edit.context)));
+              edit.setVersion(rules.version(last), at);
+            }
+          });
+    }
+  }
+
+  /** A key that a scan has left in doubt needs another. */
+  private void afterScan(Event.Outcome outcome) {
+    if (outcome.failure() != null) {
+      return;
+    }
+    if (!outcome.partial()) {
+      losses.repaired(outcome.scope(), outcome.beganAt() - outcome.lagMs());
+    }
+    for (String key : doubtsIn(outcome.scope())) {
+      HeldRow row = rows.load(key).row;
+      publisher.index(key, row);
+      if (row.unsettled != null && row.doubt() != null) {
+        findings.doubt(
+            key, row, outcome.repairs(row.unsettled.sinceMs()) ? at : row.unsettled.sinceMs());
+      }
+    }
+  }
+
+  private List<String> doubtsIn(String scope) {
+    return state.doubts.entrySet().stream()
+        .filter(doubt -> doubt.getValue().equals(scope))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private void edit(String key, Origin origin, Consumer<Edit> action) {
+    Edit edit = new Edit(rows.load(key));
+    action.accept(edit);
     settle(edit, origin);
+    cache.trim();
   }
 
   private void retain(Set<String> scopes) {
     for (boolean marks : new boolean[] {false, true}) {
       for (String key : rows.select(marks, row -> !scopes.contains(row.scope))) {
-        sweep(rows.load(key), Origin.REPAIR);
+        edit(key, Origin.REPAIR, edit -> edit.remove(HeldRow.Standing.ABSENT, edit.row.scope));
         rows.forget(key);
-        cache.trim();
       }
     }
+    state.doubts.values().retainAll(scopes);
   }
 
   private void expireMarks(long before) {
     if (!rules.removalsAreFinal()) {
       for (String key :
-          rows.select(true, mark -> Math.max(mark.touchedAt, mark.receivedAt) < before)) {
+          rows.select(
+              true,
+              mark ->
+                  mark.unsettled == null
+                      && Math.max(mark.aheadUntil, Math.max(mark.touchedAt, mark.receivedAt))
+                          < before)) {
         rows.forget(key);
         cache.trim();
       }
@@ -215,23 +370,15 @@ final class ShardGuard {
               + ". Start it from a savepoint of a running feed.");
     }
     for (String key : rows.select(false, row -> row.standing == HeldRow.Standing.PUBLISHED)) {
-      HeldRow row = rows.load(key).row;
-      publisher.publish(
-          key,
-          row,
-          Json.trusted(Slice.of(Objects.requireNonNull(row.shown != null ? row.shown : row.body))));
+      publisher.rewrite(key, rows.load(key).row);
       cache.trim();
     }
   }
 
-  private void gap(String scope, String reason, String detail) {
-    // Conflicts can come without end, and only a confirming scan settles them.
-    boolean urgent = !reason.equals("version-conflict");
-    findings.putIfAbsent(
-        List.of(scope, reason), new Event.Gap(topic, at, scope, reason, detail, at, urgent));
-  }
-
-  private void chore(String scope) {
-    findings.putIfAbsent(List.of(scope), new Event.Chore(topic, at, scope));
+  private void unknownKey(String key) {
+    findings.gap(
+        TopicId.WHOLE,
+        GapReason.UNKNOWN_KEY,
+        "A partial update came for " + key + ", which has no row.");
   }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.format.Encoder;
-import io.linekeeper.schema.format.Format;
 import io.linekeeper.schema.format.StreamFormats;
 import io.linekeeper.schema.message.Outgoing;
 import java.io.ByteArrayOutputStream;
@@ -49,7 +48,7 @@ public final class JournalRecords extends RichFlatMapFunction<Emitted, Outgoing>
       int length = Math.min(PART_BYTES, bytes.length() - part * PART_BYTES);
       ByteBuffer value = ByteBuffer.allocate(HEADER_BYTES + length);
       value
-          .putInt(Format.VERSION)
+          .putInt(StreamFormats.EMITTED.version())
           .putInt(part)
           .putInt(parts)
           .put(bytes.array(), part * PART_BYTES, length);

@@ -168,16 +168,13 @@ public final class KafkaTopicAccess implements TopicAccess {
     try (KafkaProducer<byte[], byte[]> producer = Sinks.producer(config.kafka())) {
       for (TopicId topic : ownership.topics()) {
         Status claim =
-            new Status(
+            Status.down(
                 topic,
-                Status.State.DOWN,
+                feed.provider(),
                 StatusRecord.STARTING,
                 "The job is starting, and waits for any older submission to let go.",
                 now,
-                now,
-                validUntil,
-                0,
-                List.of());
+                validUntil);
         admin.await(producer.send(new StatusRecord(claim, List.of(), owner).toRecord(topics)));
       }
     }

@@ -7,6 +7,7 @@ import io.linekeeper.connectors.json.JsonInput;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.RepairRequest;
 import java.util.Arrays;
@@ -33,7 +34,11 @@ public final class RepairRecords {
             .with("scope", Json.of(request.scope()))
             .with("id", Json.of(request.id()))
             .with("purpose", Json.of(request.purpose().name().toLowerCase(Locale.ROOT)))
-            .with("reasons", Json.array(request.reasons().stream().map(Json::of).toList()))
+            .with(
+                "reasons",
+                Json.array(
+                    request.reasons().stream().map(reason -> Json.of(reason.word())).toList()))
+            .with("intactAt", request.intactAt() == 0 ? Json.NULL : Json.of(request.intactAt()))
             .with("requestedAt", Json.of(request.requestedAt()));
     return record(request.topic().feed(), value, request.requestedAt(), topics);
   }
@@ -66,8 +71,10 @@ public final class RepairRecords {
       throw new UnreadableException(
           "it has an id, but not the other fields of the supervisor's requests");
     }
-    List<String> reasons =
-        json.get("reasons").elements().stream().map(reason -> reason.textOr("")).toList();
+    List<GapReason> reasons =
+        json.get("reasons").elements().stream()
+            .map(reason -> GapReason.of(reason.textOr("")))
+            .toList();
     return new Parsed(
         feed,
         new RepairRequest(
@@ -76,6 +83,7 @@ public final class RepairRecords {
             id,
             purpose.get(),
             reasons,
+            json.get("intactAt").longOr(0),
             json.get("requestedAt").longOr(0)));
   }
 

@@ -39,6 +39,7 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
       return new StatusRecord(
           new Status(
               new TopicId(feed, channel),
+              json.get("provider").textOr(""),
               Status.State.valueOf(json.get("state").textOr("").toUpperCase(Locale.ROOT)),
               json.get("reason").text(),
               json.get("detail").text(),
@@ -46,7 +47,16 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
               json.get("asOf").longOr(0),
               json.get("validUntil").longOr(0),
               json.get("lastFrameAt").longOr(0),
-              json.get("staleBooks").elements().stream().map(book -> book.textOr("")).toList()),
+              texts(json.get("staleBooks")),
+              new Status.Proof(
+                  texts(json.get("liveScopes")),
+                  texts(json.get("unprovenScopes")),
+                  json.get("freshSince").longOr(0),
+                  json.get("auditedAt").longOr(0)),
+              new Status.Counts(
+                  json.get("doubts").longOr(0),
+                  json.get("discarded").longOr(0),
+                  json.get("corrected").longOr(0))),
           json.get("endOffsets").elements().stream().map(offset -> offset.longOr(0)).toList(),
           json.get("owner").textOr(""));
     } catch (UnreadableException | IllegalArgumentException e) {
@@ -67,15 +77,23 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
     return Json.EMPTY_OBJECT
         .with("feed", Json.of(status.topic().feed()))
         .with("channel", Json.of(status.topic().channel()))
+        .with("provider", orNull(status.provider().isEmpty() ? null : status.provider()))
         .with("state", Json.of(status.state().word()))
         .with("reason", orNull(status.reason()))
         .with("detail", orNull(status.detail()))
         .with("since", Json.of(status.since()))
         .with("asOf", Json.of(status.asOf()))
         .with("validUntil", Json.of(status.validUntil()))
-        .with("lastFrameAt", status.lastFrameAt() == 0 ? Json.NULL : Json.of(status.lastFrameAt()))
+        .with("lastFrameAt", orNull(status.lastFrameAt()))
         .with("endOffsets", Json.array(endOffsets.stream().map(Json::of).toList()))
-        .with("staleBooks", Json.array(status.staleBooks().stream().map(Json::of).toList()))
+        .with("staleBooks", array(status.staleBooks()))
+        .with("liveScopes", array(status.proof().liveScopes()))
+        .with("unprovenScopes", array(status.proof().unprovenScopes()))
+        .with("freshSince", orNull(status.proof().freshSince()))
+        .with("auditedAt", orNull(status.proof().auditedAt()))
+        .with("doubts", Json.of(status.counts().doubts()))
+        .with("discarded", Json.of(status.counts().discarded()))
+        .with("corrected", Json.of(status.counts().corrected()))
         .with("owner", Json.of(owner));
   }
 
@@ -89,6 +107,18 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
   ProducerRecord<byte[], byte[]> toRecord(Topics topics) {
     return new ProducerRecord<>(
         topics.status(), topics.data(status.topic()).getBytes(UTF_8), toJson().slice().toArray());
+  }
+
+  private static List<String> texts(Json list) {
+    return list.elements().stream().map(text -> text.textOr("")).toList();
+  }
+
+  private static Json array(List<String> texts) {
+    return Json.array(texts.stream().map(Json::of).toList());
+  }
+
+  private static Json orNull(long time) {
+    return time == 0 ? Json.NULL : Json.of(time);
   }
 
   private static Json orNull(@Nullable String text) {

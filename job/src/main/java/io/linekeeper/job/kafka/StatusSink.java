@@ -65,7 +65,7 @@ public record StatusSink(KafkaSettings kafka, String owner) implements Sink<Stat
     public void write(Status status, Context context) throws IOException {
       throwIfFailed();
       Numbered next = new Numbered(++written, status);
-      boolean live = status.state() == Status.State.LIVE;
+      boolean live = status.givesTrust();
       if (!live) {
         send(next.number(), status, List.of());
       }
@@ -104,16 +104,13 @@ public record StatusSink(KafkaSettings kafka, String owner) implements Sink<Stat
               && !new StatusRecord(was, List.of(), owner).letsGo()) {
             send(
                 ++written,
-                new Status(
+                Status.down(
                     was.topic(),
-                    Status.State.DOWN,
+                    was.provider(),
                     StatusRecord.STOPPED,
                     "The job has stopped or is restarting.",
                     now,
-                    now,
-                    now + was.validUntil() - was.asOf(),
-                    was.lastFrameAt(),
-                    List.of()),
+                    now + was.validUntil() - was.asOf()),
                 List.of());
           }
         }
@@ -141,7 +138,7 @@ public record StatusSink(KafkaSettings kafka, String owner) implements Sink<Stat
         Numbered waiting, @Nullable SavedOffsets end, @Nullable Throwable failure) {
       Status status = waiting.status();
       SavedOffsets first = firstEnds.computeIfAbsent(status.topic(), unused -> end);
-      if (first != null && status.state() == Status.State.LIVE) {
+      if (first != null && status.givesTrust()) {
         TopicException replaced =
             TopicAdmin.replaced(topics.data(status.topic()), first, end, failure);
         if (replaced != null) {

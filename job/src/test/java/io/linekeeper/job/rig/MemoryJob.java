@@ -9,6 +9,7 @@ import io.linekeeper.connectors.driver.Driver;
 import io.linekeeper.connectors.driver.Environment;
 import io.linekeeper.connectors.driver.ReadBack;
 import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.connectors.driver.TopicCheck;
 import io.linekeeper.connectors.transport.Transport;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.guard.Envelopes;
@@ -17,6 +18,7 @@ import io.linekeeper.job.supervisor.Policy;
 import io.linekeeper.job.supervisor.Supervisor;
 import io.linekeeper.schema.Shards;
 import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.format.StateFormats;
@@ -180,6 +182,27 @@ public final class MemoryJob {
     drivers.values().forEach(Driver::resync);
   }
 
+  /**
+   * Compares each keyed topic with the held rows. All that the job has received reaches it first.
+   */
+  public void check() {
+    pump();
+    long durableAtMs = world.clockMs().getAsLong();
+    driverByChannel.forEach(
+        (channel, driver) -> {
+          if (!feed.rules(channel).appendOnly()) {
+            Map<String, Change> last = new TreeMap<>();
+            for (Outgoing record : topics.read(channel, new SavedOffsets("", List.of()))) {
+              String key = new String(record.key(), UTF_8);
+              last.put(key, Envelopes.checksum(key, record.value()));
+            }
+            TopicCheck check = driver.check(channel, durableAtMs);
+            last.values().forEach(check::put);
+            check.end();
+          }
+        });
+  }
+
   public void anchor() {
     driverByChannel.forEach((channel, driver) -> driver.anchor(channel, topics.end(channel)));
   }
@@ -278,16 +301,11 @@ public final class MemoryJob {
             && topics.keepsRemovalsSince(channel, saved);
     SavedOffsets from = continuous ? saved : new SavedOffsets(topicId, List.of());
     ReadBack readBack = driver.readBack(channel, from, continuous);
-    if (!feed.rules(channel).appendOnly()) {
-      for (Outgoing record : topics.read(channel, from)) {
-        readBack.put(
-            Envelopes.readBack(
-                new String(record.key(), UTF_8),
-                record.value(),
-                record.stamp(),
-                record.timestamp()),
-            record.timestamp());
-      }
+    for (Outgoing record : topics.read(channel, from)) {
+      readBack.put(
+          Envelopes.readBack(
+              new String(record.key(), UTF_8), record.value(), record.stamp(), record.timestamp()),
+          record.timestamp());
     }
     readBack.end();
   }

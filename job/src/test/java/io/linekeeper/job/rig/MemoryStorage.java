@@ -59,7 +59,7 @@ public final class MemoryStorage implements ShardStorage {
 
   static <T> T decode(Format<T> format, byte[] bytes) {
     try {
-      return format.fromBytes(Format.VERSION, Slice.of(bytes));
+      return format.fromBytes(format.version(), Slice.of(bytes));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -35,9 +35,7 @@ public final class Subtask {
     this.topics = topics;
     this.guard =
         new RowGuard(
-            topic ->
-                new GuardedTopic(
-                    topic, feed.rules(topic.channel()), topic.channel(), MemoryTopics.REJECTS),
+            topic -> GuardedTopic.of(feed, topic, topic.channel(), MemoryTopics.REJECTS),
             key ->
                 shards.computeIfAbsent(
                     key, unused -> restored.getOrDefault(key, new MemoryStorage()).copy()),

@@ -47,6 +47,11 @@ public record Change(Kind kind, String key, String scope, Slice body, Slice cont
       this.code = (byte) code;
     }
 
+    /** Whether the body is a provider's row, or part of one. */
+    public boolean hasRow() {
+      return this == REPLACE || this == MERGE || this == PATCH;
+    }
+
     static Kind of(byte code) {
       for (Kind kind : ALL) {
         if (kind.code == code) {
@@ -60,6 +65,12 @@ public record Change(Kind kind, String key, String scope, Slice body, Slice cont
   /** A change in a topic that has no parts. */
   public static Change of(Kind kind, String key, Slice body) {
     return new Change(kind, key, TopicId.WHOLE, body, Slice.EMPTY);
+  }
+
+  /** A key that is not fit to be one is taken for no key. */
+  public static Change unreadable(String key, String scope) {
+    boolean fit = !key.isEmpty() && key.length() <= MAX_KEY_CHARS;
+    return new Change(Kind.UNREADABLE, fit ? key : NO_KEY, scope, Slice.EMPTY, Slice.EMPTY);
   }
 
   public static Change removal(String key) {

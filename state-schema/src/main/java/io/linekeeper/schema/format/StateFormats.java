@@ -15,6 +15,7 @@ import io.linekeeper.schema.state.Split;
 import io.linekeeper.schema.state.UnassignedSplits;
 import io.linekeeper.schema.state.Unsettled;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** The formats of what checkpoints and savepoints hold. */
 public final class StateFormats {
@@ -30,10 +31,12 @@ public final class StateFormats {
           out.number(row.receivedAt).number(row.touchedAt).number(row.seenAt);
           out.count(row.lack).count(row.lackScans);
           out.number(row.versionAt).number(row.wholeAt).number(row.provenAt);
-          out.number(row.aheadUntil).flag(row.scopeShown).flag(row.unsettled != null);
+          out.number(row.aheadUntil).flag(row.scopeShown).optionalText(nameOf(row.shownDoubt));
+          out.flag(row.unsettled != null);
           if (row.unsettled != null) {
-            Doubt doubt = row.unsettled.doubt();
-            out.optionalText(doubt == null ? null : doubt.name()).bytes(row.unsettled.updates());
+            out.optionalText(nameOf(row.unsettled.doubt()))
+                .bytes(row.unsettled.updates())
+                .flag(row.unsettled.replaces());
             out.number(row.unsettled.sinceMs()).number(row.unsettled.lastAtMs());
           }
         }
@@ -50,14 +53,10 @@ public final class StateFormats {
           row.provenAt = in.number();
           row.aheadUntil = in.number();
           row.scopeShown = in.flag();
+          row.shownDoubt = doubt(in);
           if (in.flag()) {
-            String doubt = in.optionalText();
             row.unsettled =
-                new Unsettled(
-                    doubt == null ? null : Doubt.valueOf(doubt),
-                    in.bytes(),
-                    in.number(),
-                    in.number());
+                new Unsettled(doubt(in), in.bytes(), in.flag(), in.number(), in.number());
           }
           return row;
         }
@@ -216,4 +215,13 @@ public final class StateFormats {
       };
 
   private StateFormats() {}
+
+  private static @Nullable String nameOf(@Nullable Doubt doubt) {
+    return doubt == null ? null : doubt.name();
+  }
+
+  private static @Nullable Doubt doubt(In in) throws IOException {
+    String name = in.optionalText();
+    return name == null ? null : Doubt.valueOf(name);
+  }
 }

@@ -79,8 +79,11 @@ public final class HeldRow {
    */
   public long aheadUntil;
 
-  /** False for a record of format 1, whose envelope has no {@code scope}. */
+  /** False while the envelope lacks the row's {@code scope}, as one of format 1 does. */
   public boolean scopeShown;
+
+  /** The envelope's {@code doubt}. */
+  public @Nullable Doubt shownDoubt;
 
   public @Nullable Unsettled unsettled;
 

@@ -10,7 +10,14 @@ import org.jspecify.annotations.Nullable;
  *     collected so that an audit can compare the other fields
  * @param updates the stream's updates since then, merged into one; empty if the last was a removal.
  *     Under {@link Doubt#OLDER_PAGE}, the page's row.
+ * @param replaces the updates take the place of a row, and are not merged into it
  * @param sinceMs a page that knows of this time lacks nothing but the updates
  * @param lastAtMs when the last of the updates came
  */
-public record Unsettled(@Nullable Doubt doubt, byte[] updates, long sinceMs, long lastAtMs) {}
+public record Unsettled(
+    @Nullable Doubt doubt, byte[] updates, boolean replaces, long sinceMs, long lastAtMs) {
+  /** No update has come yet. */
+  public static Unsettled since(@Nullable Doubt doubt, long sinceMs, long lastAtMs) {
+    return new Unsettled(doubt, new byte[] {'{', '}'}, false, sinceMs, lastAtMs);
+  }
+}

@@ -56,10 +56,7 @@ final class Statuses {
     StatusRecord record = newest.get(topic);
     if (record == null) {
       String detail = "No job has written this topic's status. Start the job.";
-      return new StatusRecord(
-          new Status(topic, Status.State.DOWN, "no-status", detail, 0, 0, 0, 0, List.of()),
-          List.of(),
-          "");
+      return new StatusRecord(Status.down(topic, "", "no-status", detail, 0, 0), List.of(), "");
     }
     Status last = record.status();
     if (!record.isExpired(nowMs)) {

@@ -1,0 +1,184 @@
+package io.linekeeper.connectors.driver;
+
+import io.linekeeper.connectors.dialect.RowRules;
+import io.linekeeper.connectors.json.Json;
+import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.Version;
+import io.linekeeper.schema.event.Change;
+import io.linekeeper.schema.event.Event;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one scope's last scan held, and what the stream has said since. Only the source sees all of
+ * a page, so it is here that an unchanged row is cut down to its key, and that a page is found to
+ * trail the stream.
+ */
+final class PageMemory {
+  /** A change gets its time a moment after it is noted here. */
+  private static final long STAMPING_MS = 1_000;
+
+  /** With samples an eighth of the lag apart, these reach well before any scan's data. */
+  private static final int MAX_SAMPLES = 64;
+
+  private static final long SAMPLES_PER_LAG = 8;
+
+  /**
+   * A version that the stream has taken back unseen must not fail a quiet board's scans for ever.
+   */
+  private static final long SAMPLE_LIFE_MS = 15 * 60_000;
+
+  private static final class Row {
+    long checksum;
+
+    /** The {@code asOf} of the last scan that passed the row on in full. */
+    long sentAsOfMs;
+
+    long changedAtMs;
+    long scannedAtMs;
+    boolean sampled;
+  }
+
+  /** A version that the stream gave, which every page built since must have reached. */
+  private record Sample(String key, Version version, long atMs) {}
+
+  private final RowRules rules;
+  private final Map<String, Row> rows = new HashMap<>();
+  private final Deque<Sample> samples = new ArrayDeque<>();
+  private long sampleEveryMs;
+  private long sampleAtMs;
+
+  /** The guard needs every row in full from a scan that knows of this time. */
+  private long unsettledAtMs;
+
+  PageMemory(RowRules rules, long nowMs) {
+    this.rules = rules;
+    this.unsettledAtMs = nowMs;
+  }
+
+  void unsettle(long atMs) {
+    unsettledAtMs = Math.max(unsettledAtMs, atMs);
+  }
+
+  void streamed(Change change, long nowMs) {
+    Row row = rows.computeIfAbsent(change.key(), key -> new Row());
+    row.changedAtMs = nowMs;
+    if (!row.sampled && nowMs < sampleAtMs) {
+      return;
+    }
+    Version version = rules.version(Json.trusted(change.body()));
+    boolean removal = change.kind() == Change.Kind.REMOVE;
+    samples.removeIf(
+        sample ->
+            sample.key().equals(change.key())
+                && (removal || !version.hasReached(sample.version())));
+    row.sampled = samples.stream().anyMatch(sample -> sample.key().equals(change.key()));
+    if (nowMs >= sampleAtMs) {
+      sampleAtMs = nowMs + sampleEveryMs;
+      if (!removal && !version.equals(Version.NONE) && !version.isAheadOf(nowMs)) {
+        row.sampled = true;
+        samples.add(new Sample(change.key(), version, nowMs));
+      }
+      if (samples.size() > MAX_SAMPLES) {
+        samples.remove();
+      }
+    }
+  }
+
+  Reading read(Event.Begin scan) {
+    sampleEveryMs = Math.max(Driver.TICK_MS, (scan.at() - scan.asOf()) / SAMPLES_PER_LAG);
+    samples.removeIf(sample -> sample.atMs() < scan.asOf() - SAMPLE_LIFE_MS);
+    return new Reading(scan);
+  }
+
+  /** One scan's pages on their way to the guard. */
+  final class Reading {
+    private final Event.Begin scan;
+    private long reachesMs;
+
+    /** The latest sample that the pages should have reached, and have not. */
+    private @Nullable Sample missed;
+
+    private Reading(Event.Begin scan) {
+      this.scan = scan;
+    }
+
+    /** The change, or a {@code SAME} if the guard has already settled the key by this very row. */
+    Change pass(Change change, long nowMs) {
+      Row row = rows.computeIfAbsent(change.key(), key -> new Row());
+      row.scannedAtMs = scan.at();
+      if (change.kind() != Change.Kind.REPLACE) {
+        row.changedAtMs = nowMs;
+        return change;
+      }
+      note(change.key(), row, rules.version(Json.trusted(change.body())), nowMs);
+      long checksum = checksum(change.body());
+      if (checksum == row.checksum
+          && row.sentAsOfMs > Math.max(row.changedAtMs + STAMPING_MS, unsettledAtMs)) {
+        return new Change(Change.Kind.SAME, change.key(), change.scope(), Slice.EMPTY, Slice.EMPTY);
+      }
+      if (checksum != row.checksum && row.sentAsOfMs != 0) {
+        row.changedAtMs = nowMs;
+      }
+      row.checksum = checksum;
+      row.sentAsOfMs = scan.asOf();
+      return change;
+    }
+
+    /** The time of the newest change that the pages hold; zero if they do not show one. */
+    long reachesMs() {
+      return reachesMs;
+    }
+
+    /** A key whose change the pages lack although they hold nothing newer; or null. */
+    @Nullable String trailsAt() {
+      return missed != null
+              && missed.version().modifiedMs() > reachesMs
+              && missed.atMs() > reachesMs
+          ? missed.key()
+          : null;
+    }
+
+    void end(boolean complete, long nowMs) {
+      if (complete) {
+        rows.values()
+            .removeIf(row -> row.scannedAtMs != scan.at() && row.changedAtMs < scan.asOf());
+      } else {
+        unsettle(nowMs);
+      }
+    }
+
+    private void note(String key, Row row, Version version, long nowMs) {
+      if (!version.isAheadOf(nowMs)) {
+        reachesMs = Math.max(reachesMs, version.modifiedMs());
+      }
+      for (Sample sample : row.sampled ? samples : List.<Sample>of()) {
+        if (!sample.key().equals(key)) {
+          continue;
+        }
+        if (version.hasReached(sample.version())) {
+          // A tie by no clock at all shows nothing.
+          reachesMs = version.equals(Version.NONE) ? reachesMs : Math.max(reachesMs, sample.atMs());
+        } else if (sample.atMs() < scan.asOf()
+            && (missed == null || missed.atMs() < sample.atMs())) {
+          missed = sample;
+        }
+      }
+    }
+  }
+
+  /** Two checksums, because a match hides a row from the guard. */
+  private static long checksum(Slice bytes) {
+    CRC32 low = new CRC32();
+    CRC32C high = new CRC32C();
+    low.update(bytes.array(), bytes.offset(), bytes.length());
+    high.update(bytes.array(), bytes.offset(), bytes.length());
+    return (high.getValue() << Integer.SIZE) | low.getValue();
+  }
+}

@@ -1,0 +1,92 @@
+package io.linekeeper.job.guard;
+
+import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.GapReason;
+import io.linekeeper.schema.state.HeldRow;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the current event has revealed in one shard, each kind once, on its way to the supervisor.
+ */
+final class Findings {
+  /** Every shard keeps its own samples. */
+  private static final long SAMPLE_EVERY_MS = 10 * 60_000;
+
+  private final TopicId topic;
+  private final GuardOutput output;
+  private final Publisher publisher;
+  private final Map<List<Object>, Event> found = new LinkedHashMap<>();
+  private long at;
+  private long sampleAt;
+
+  Findings(TopicId topic, GuardOutput output, Publisher publisher) {
+    this.topic = topic;
+    this.output = output;
+    this.publisher = publisher;
+  }
+
+  void begin(long eventAt) {
+    at = eventAt;
+  }
+
+  void gap(String scope, GapReason reason, String detail) {
+    found.putIfAbsent(
+        List.of(scope, reason), new Event.Gap(topic, at, scope, reason, detail, at, true));
+  }
+
+  void keysDiffer(String scope, String key) {
+    gap(
+        scope,
+        GapReason.KEYS_DIFFER,
+        "REST and the stream disagree on whether " + key + " exists.");
+  }
+
+  void chore(String scope) {
+    found.putIfAbsent(List.of(scope), new Event.Chore(topic, at, scope));
+  }
+
+  /**
+   * Asks for the scan that settles a key. A published price says itself that it is in doubt. For
+   * any other key only its scope's status can, until a scan that knows of the given time.
+   */
+  void doubt(String key, HeldRow row, long untilMs) {
+    if (publisher.showsEveryDoubt(row)) {
+      chore(row.scope);
+    } else {
+      String detail = "It is not certain which version of " + key + " is the newest.";
+      found.merge(
+          List.of(row.scope, GapReason.VERSION_CONFLICT),
+          new Event.Gap(topic, at, row.scope, GapReason.VERSION_CONFLICT, detail, untilMs, false),
+          (known, next) -> ((Event.Gap) known).until() < untilMs ? next : known);
+    }
+  }
+
+  void unmatchedRemoval(String key, String scope) {
+    evidence(Event.Evidence.Kind.DISCARDED, scope, at);
+    if (at >= sampleAt) {
+      sampleAt = at + SAMPLE_EVERY_MS;
+      publisher.reject(
+          new Event.Reject(topic, at, "discarded", "A removal names a key that has no row.", key));
+    }
+  }
+
+  void evidence(Event.Evidence.Kind kind, String scope, long seenAt) {
+    found.compute(
+        List.of(scope, kind, seenAt),
+        (unused, known) ->
+            new Event.Evidence(
+                topic,
+                seenAt,
+                scope,
+                kind,
+                known instanceof Event.Evidence before ? before.count() + 1 : 1));
+  }
+
+  void report() {
+    found.values().forEach(output::report);
+    found.clear();
+  }
+}

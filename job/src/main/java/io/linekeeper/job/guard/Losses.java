@@ -1,0 +1,39 @@
+package io.linekeeper.job.guard;
+
+import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.state.ShardState;
+import java.util.Map;
+import java.util.Set;
+
+/** One shard's view of which scopes have a gap that no scan has yet repaired. */
+final class Losses {
+  private final Map<String, Long> untilMs;
+
+  Losses(ShardState state) {
+    this.untilMs = state.lostUntilMs;
+  }
+
+  /** The stream may have lost something of the scope up to this time; zero if it has not. */
+  long untilMs(String scope) {
+    Long own = untilMs.get(scope);
+    return own != null ? own : untilMs.getOrDefault(TopicId.WHOLE, 0L);
+  }
+
+  void listed(Set<String> scopes) {
+    scopes.forEach(scope -> untilMs.put(scope, untilMs(scope)));
+    untilMs.keySet().removeIf(scope -> !scope.equals(TopicId.WHOLE) && !scopes.contains(scope));
+  }
+
+  void add(String scope, long lostUntilMs) {
+    untilMs.put(scope, Math.max(untilMs(scope), lostUntilMs));
+    if (scope.equals(TopicId.WHOLE)) {
+      untilMs.replaceAll((any, before) -> Math.max(before, lostUntilMs));
+    }
+  }
+
+  void repaired(String scope, long beforeMs) {
+    if (untilMs(scope) < beforeMs) {
+      untilMs.put(scope, 0L);
+    }
+  }
+}

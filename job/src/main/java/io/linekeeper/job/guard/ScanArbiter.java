@@ -1,0 +1,266 @@
+package io.linekeeper.job.guard;
+
+import io.linekeeper.connectors.dialect.RowRules;
+import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.connectors.json.Json;
+import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.Version;
+import io.linekeeper.schema.event.Change;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.ScanKind;
+import io.linekeeper.schema.state.Doubt;
+import io.linekeeper.schema.state.HeldRow;
+import io.linekeeper.schema.state.Unsettled;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what a row from REST does to the held one, and settles the keys that are in doubt. */
+final class ScanArbiter {
+  private final RowRules rules;
+  private final Losses losses;
+  private final Corrections corrections;
+  private final Tally tally;
+  private final Findings findings;
+
+  /** By scope and key, the open scans' rows that have a lower version than they should. */
+  private final Map<String, Map<String, Change>> lower = new HashMap<>();
+
+  ScanArbiter(
+      RowRules rules, Losses losses, Corrections corrections, Tally tally, Findings findings) {
+    this.rules = rules;
+    this.losses = losses;
+    this.corrections = corrections;
+    this.tally = tally;
+    this.findings = findings;
+  }
+
+  /**
+   * A change from REST, whose data may be as old as the scan's {@code asOf}.
+   *
+   * <p>Say that REST trails by 30 s and a scan begins at 12:01:00, so its {@code asOf} is 12:00:30.
+   * A key that the stream changed or removed at 12:00:45 is shielded: REST may not know of that
+   * yet, so its row wins only with a higher version. A key last touched at 12:00:10 is not: REST
+   * knows of that touch, so any difference is something that we missed. REST then wins, unless its
+   * version is lower, which {@link #settleLower} weighs once the whole page is in.
+   */
+  void accept(Edit edit, Change change, Event.Begin scan, long at) {
+    HeldRow row = edit.row;
+    Unsettled unsettled = row.unsettled;
+    boolean shielded = row.heardAt() >= scan.asOf();
+    row.seenAt = scan.at();
+    if (change.kind() == Change.Kind.SAME) {
+      if (unsettled != null && unsettled.doubt() == Doubt.OLDER_PAGE) {
+        keepLower(
+            scan,
+            new Change(
+                Change.Kind.REPLACE,
+                change.key(),
+                change.scope(),
+                Slice.of(unsettled.updates()),
+                Slice.of(row.context)));
+      }
+    } else if (change.kind() == Change.Kind.UNREADABLE) {
+      if (scan.kind() == ScanKind.REST && !shielded) {
+        edit.remove(HeldRow.Standing.UNREADABLE, change.scope());
+      }
+    } else if (scan.kind() == ScanKind.REST_CORRECTING && edit.body.isMissing()) {
+      if (!shielded) {
+        findings.keysDiffer(scan.scope(), change.key());
+      }
+    } else {
+      weigh(edit, change, scan, at, shielded);
+    }
+  }
+
+  /** Takes the rows of a scan that have waited for its end. */
+  Collection<Change> takeLower(String scope) {
+    return Objects.requireNonNullElse(lower.remove(scope), Map.<String, Change>of()).values();
+  }
+
+  /**
+   * A lower version is the provider's own correction if its page also holds a change that was made
+   * after the held version came. Otherwise the page may just be stale, and the key is in doubt.
+   */
+  void settleLower(Edit edit, Change change, Event.Begin scan, Event.End end) {
+    if (edit.row.heardAt() >= scan.asOf()) {
+      return;
+    }
+    if (end.reaches() > edit.row.versionAt) {
+      take(edit, change, scan, end.at());
+    } else if (change.kind() != Change.Kind.REMOVE) {
+      Slice body = change.body();
+      byte[] kept = Arrays.copyOfRange(body.array(), body.offset(), body.offset() + body.length());
+      edit.place(change.scope());
+      edit.row.unsettled = new Unsettled(Doubt.OLDER_PAGE, kept, true, end.at(), 0);
+    }
+  }
+
+  private void weigh(Edit edit, Change change, Event.Begin scan, long at, boolean shielded) {
+    HeldRow row = edit.row;
+    Json scanned = Json.trusted(change.body());
+    Version version = rules.version(scanned);
+    boolean newer = version.comparedTo(row.version) == Version.Order.NEWER;
+    if (!newer
+        && change.kind() != Change.Kind.REMOVE
+        && edit.wasRemovedByProvider()
+        && rules.removalsAreFinal()) {
+      tally.add("refusedUpdates", "removed");
+      return;
+    }
+    Version.Order order = order(scanned, edit.body, row.version);
+    Unsettled unsettled = row.doubt() == Doubt.OLDER_PAGE ? null : row.unsettled;
+    boolean settles =
+        unsettled != null
+            && scan.asOf() > losses.untilMs(scan.scope())
+            && (!shielded || scan.asOf() > unsettled.sinceMs());
+    if (unsettled != null && settles && shielded) {
+      applyOver(edit, change, scan, at, unsettled, order);
+    } else if (unsettled != null && !settles && unsettled.doubt() != null) {
+      supplement(edit, change, "rest-lag");
+    } else if (shielded) {
+      // A removal may have no version of its own, so a row that is newer than its mark proves
+      // nothing.
+      if (newer && order == Version.Order.NEWER && !edit.wasRemovedByProvider()) {
+        take(edit, change, scan, at);
+      } else {
+        supplement(edit, change, order == Version.Order.OLDER ? "older-version" : "rest-lag");
+        if (row.unsettled == null && row.wholeAt < scan.asOf() && !edit.body.isMissing()) {
+          // Partial updates would shield it from every scan, and with it any field that was lost.
+          row.unsettled = Unsettled.since(null, at, row.touchedAt);
+        }
+      }
+    } else if (order != Version.Order.OLDER || isConfirmed(scanned, unsettled)) {
+      take(edit, change, scan, at);
+    } else if (edit.body.isMissing() || !rules.reload(edit.body, scanned).equals(edit.body)) {
+      supplement(edit, change, "older-version");
+      keepLower(scan, change);
+    } else {
+      row.unsettled = null;
+    }
+  }
+
+  /** Whether the page has the very version that the stream sent last. */
+  private boolean isConfirmed(Json scanned, @Nullable Unsettled unsettled) {
+    Json updates = unsettled == null ? Json.MISSING : Json.trusted(Slice.of(unsettled.updates()));
+    Version sent = rules.version(updates);
+    return !sent.equals(Version.NONE) && order(scanned, updates, sent) == Version.Order.TIED;
+  }
+
+  /**
+   * The page knows of everything but the updates that were set aside, so the two together are the
+   * row.
+   *
+   * <p>Say that a suspension is lost at 12:00:00, and that updates of the price alone follow every
+   * 5 s. A page with an {@code asOf} of 12:00:01 has the suspension and an old price, and the
+   * updates have the new price.
+   */
+  private void applyOver(
+      Edit edit,
+      Change change,
+      Event.Begin scan,
+      long at,
+      Unsettled unsettled,
+      Version.Order toHeld) {
+    Json scanned = Json.trusted(change.body());
+    Json updates = Json.trusted(Slice.of(unsettled.updates()));
+    Version version = rules.version(scanned);
+    Version.Order order = order(updates, scanned, version);
+    boolean accepted = unsettled.doubt() == null || unsettled.doubt() == Doubt.PARTIAL_UPDATE;
+    if (accepted && order == Version.Order.OLDER && toHeld == Version.Order.NEWER) {
+      take(edit, change, scan, at);
+      return;
+    }
+    boolean follows =
+        order == Version.Order.NEWER
+            || (order == Version.Order.TIED && unsettled.doubt() != Doubt.LATE_FRAME);
+    if (!follows || updates.isMissing() || change.kind() == Change.Kind.REMOVE) {
+      supplement(edit, change, "rest-lag");
+      return;
+    }
+    Json streamed = unsettled.replaces() ? updates : rules.merge(edit.body, updates);
+    Json next =
+        unsettled.replaces() ? updates : rules.merge(rules.reload(edit.body, scanned), updates);
+    if (moves(streamed, next)) {
+      edit.row.aheadUntil = at + Event.Evidence.STREAM_DELAY_MS;
+    } else {
+      next = rules.supplement(streamed, next);
+    }
+    edit.provenAt = next.equals(edit.body) ? edit.provenAt : 0;
+    edit.set(next, change);
+    edit.setVersion(version.highest(rules.version(updates)), at);
+    edit.row.touchedAt = edit.row.heardAt();
+    edit.row.wholeAt = Math.max(edit.row.wholeAt, scan.asOf());
+    edit.row.unsettled = null;
+  }
+
+  private void take(Edit edit, Change change, Event.Begin scan, long at) {
+    HeldRow row = edit.row;
+    Json before = edit.body;
+    Json scanned = Json.trusted(change.body());
+    Version version = rules.version(scanned);
+    boolean rises = version.hasReached(row.version);
+    boolean expected =
+        row.doubt() != null
+            || !rises
+            || losses.untilMs(scan.scope()) != 0
+            || edit.removal == HeldRow.Standing.UNREADABLE;
+    if (change.kind() == Change.Kind.REMOVE) {
+      edit.remove(HeldRow.Standing.REMOVED, change.scope());
+    } else {
+      edit.set(rules.reload(before, scanned), change);
+    }
+    if (!edit.body.equals(before)
+        && (before.isMissing() || edit.body.isMissing() || moves(before, scanned))) {
+      row.aheadUntil = at + Event.Evidence.STREAM_DELAY_MS;
+      edit.provenAt = 0;
+      if (!expected && !edit.body.isMissing() && rules.isStreamed(before, edit.body)) {
+        corrections.add(change.key(), scan, at);
+      }
+    }
+    edit.setVersion(rises ? row.version.highest(version) : version, at);
+    row.wholeAt = Math.max(row.wholeAt, scan.asOf());
+    row.unsettled = null;
+  }
+
+  /** Whether the other row differs by more than what only REST has. */
+  private boolean moves(Json held, Json other) {
+    Json supplemented = rules.supplement(held, other);
+    return !rules.reload(supplemented, other).equals(supplemented);
+  }
+
+  private void supplement(Edit edit, Change change, String refusal) {
+    tally.add("refusedUpdates", refusal);
+    if (!edit.body.isMissing() && change.kind() != Change.Kind.REMOVE) {
+      edit.body = rules.supplement(edit.body, Json.trusted(change.body()));
+      edit.accepted = true;
+    }
+  }
+
+  private void keepLower(Event.Begin scan, Change change) {
+    lower.computeIfAbsent(scan.scope(), scope -> new LinkedHashMap<>()).put(change.key(), change);
+  }
+
+  /**
+   * How one row stands to another, by their versions, those of their parts, and any weaker sign.
+   */
+  private Version.Order order(Json one, Json other, Version othersVersion) {
+    Version.Order order = rules.version(one).comparedTo(othersVersion);
+    if (one.isMissing() || other.isMissing() || order == Version.Order.OLDER) {
+      return order;
+    }
+    if (rules.hasOlderPart(other, one)) {
+      return order == Version.Order.TIED ? Version.Order.OLDER : Version.Order.CONFLICTING;
+    }
+    if (order != Version.Order.TIED) {
+      return order;
+    }
+    return rules.isStale(other, one)
+        ? Version.Order.OLDER
+        : rules.isStale(one, other) ? Version.Order.NEWER : order;
+  }
+}

@@ -1,0 +1,253 @@
+package io.linekeeper.job.guard;
+
+import io.linekeeper.connectors.dialect.RowRules;
+import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.connectors.json.Json;
+import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.Version;
+import io.linekeeper.schema.event.Change;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.Origin;
+import io.linekeeper.schema.state.Doubt;
+import io.linekeeper.schema.state.HeldRow;
+import io.linekeeper.schema.state.Unsettled;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what a change from the stream does to the held row. It is applied, refused, or set aside
+ * with the key in doubt, for {@link ScanArbiter} to settle.
+ */
+final class StreamArbiter {
+  private final RowRules rules;
+  private final boolean repairable;
+  private final Losses losses;
+  private final Tally tally;
+  private final Findings findings;
+
+  StreamArbiter(GuardedTopic topic, Losses losses, Tally tally, Findings findings) {
+    this.rules = topic.rules();
+    this.repairable = topic.repairable();
+    this.losses = losses;
+    this.tally = tally;
+    this.findings = findings;
+  }
+
+  /**
+   * Among equal versions the later arrival wins, unless a page has overtaken the stream.
+   *
+   * @param snapshot the stream's own, if one is open
+   */
+  void accept(Edit edit, Change change, Event.Rows frame, Event.@Nullable Begin snapshot) {
+    if (snapshot != null && frame.origin() == Origin.SNAPSHOT) {
+      acceptChunk(edit, change, snapshot);
+      return;
+    }
+    if (change.kind() == Change.Kind.UNREADABLE) {
+      if (edit.removal != HeldRow.Standing.UNREADABLE) {
+        findings.chore(change.scope());
+      }
+      edit.remove(HeldRow.Standing.UNREADABLE, change.scope());
+      edit.row.touchedAt = frame.at();
+      edit.row.seenAt = snapshot == null ? edit.row.seenAt : snapshot.at();
+      return;
+    }
+    Json update = Json.trusted(change.body());
+    Version version = rules.version(update);
+    Version.Order order = version.comparedTo(edit.row.version);
+    boolean removal = change.kind() == Change.Kind.REMOVE;
+    if (!removal
+        && order != Version.Order.NEWER
+        && edit.wasRemovedByProvider()
+        && rules.removalsAreFinal()) {
+      refuse(order == Version.Order.OLDER ? "older-version" : "removed");
+    } else if (!version.hasReached(edit.row.version)) {
+      acceptLower(edit, change, frame, order);
+    } else if (snapshot != null
+        && edit.row.touchedAt == snapshot.at()
+        && rules.isStale(edit.body, update)) {
+      refuse("older-version");
+    } else if (snapshot == null && repairable && mayTrail(edit, change, frame, order)) {
+      acceptOvertaken(edit, change, frame);
+    } else {
+      apply(edit, change, frame, update, snapshot);
+      edit.setVersion(edit.row.version.highest(version), frame.at());
+    }
+  }
+
+  /**
+   * A lower version is routine in a replay. Elsewhere it may be late, or the provider's correction.
+   */
+  private void acceptLower(Edit edit, Change change, Event.Rows frame, Version.Order order) {
+    Json update = Json.trusted(change.body());
+    if (!repairable && edit.row.version.isAheadOf(edit.row.versionAt)) {
+      // No page will ever settle it, and the held time cannot be right.
+      apply(edit, change, frame, update, null);
+      edit.setVersion(rules.version(update), frame.at());
+      return;
+    }
+    boolean older = order == Version.Order.OLDER;
+    refuse(older ? "older-version" : "version-conflict");
+    boolean idle = change.kind() == Change.Kind.REMOVE && edit.body.isMissing();
+    if (repairable && !idle && !(older && frame.replay())) {
+      setAside(edit, change, frame.at(), older ? Doubt.OLDER_UPDATE : Doubt.VERSION_CONFLICT);
+    }
+  }
+
+  /**
+   * Whether the frame may be older than the row, with no version to tell.
+   *
+   * <p>Say that the stream stalls at 12:00:00 with the scores 42 and 43 on their way, and that a
+   * page gives 43 at 12:00:02. When the frames come at 12:00:09, all that is known of them is that
+   * they were sent after 12:00:00, so either may be older than the page.
+   */
+  private boolean mayTrail(Edit edit, Change change, Event.Rows frame, Version.Order order) {
+    boolean ahead = edit.row.aheadUntil != 0 && frame.madeAfter() < edit.row.aheadUntil;
+    if (edit.body.isMissing()) {
+      // A sweep has no version, so a row that is newer than its mark proves nothing.
+      return ahead
+          && change.kind() != Change.Kind.REMOVE
+          && change.kind() != Change.Kind.PATCH
+          && (order == Version.Order.TIED || edit.removal == HeldRow.Standing.ABSENT);
+    }
+    return (ahead || frame.origin() == Origin.SNAPSHOT)
+        && order == Version.Order.TIED
+        && !rules.isStale(Json.trusted(change.body()), edit.body);
+  }
+
+  private void acceptOvertaken(Edit edit, Change change, Event.Rows frame) {
+    Json update = Json.trusted(change.body());
+    Json next = change.kind() == Change.Kind.REPLACE ? update : rules.merge(edit.body, update);
+    if (change.kind() == Change.Kind.REMOVE
+        || edit.body.isMissing()
+        || !rules.reload(edit.body, next).equals(edit.body)) {
+      refuse("late-frame");
+      setAside(edit, change, frame.at(), Doubt.LATE_FRAME);
+    } else if (isWhole(edit, change, update) && !rules.isStale(edit.body, update)) {
+      // The stream has caught up with the page.
+      apply(edit, change, frame, update, null);
+    } else if (edit.row.unsettled != null) {
+      setAside(edit, change, frame.at(), edit.row.doubt());
+    }
+  }
+
+  private void apply(
+      Edit edit, Change change, Event.Rows frame, Json update, Event.@Nullable Begin snapshot) {
+    HeldRow row = edit.row;
+    long at = frame.at();
+    if (change.kind() == Change.Kind.PATCH && edit.body.isMissing()) {
+      acceptOrphan(edit, change, at, snapshot != null);
+      return;
+    }
+    long lostUntil = losses.untilMs(change.scope());
+    boolean whole = isWhole(edit, change, update);
+    boolean olderPart = change.kind() == Change.Kind.MERGE && rules.hasOlderPart(edit.body, update);
+    if (change.kind() == Change.Kind.REMOVE) {
+      if (row.receivedAt == 0 && !edit.accepted && !frame.replay() && lostUntil == 0) {
+        findings.unmatchedRemoval(change.key(), change.scope());
+      }
+      edit.remove(HeldRow.Standing.REMOVED, change.scope());
+    } else {
+      // What a snapshot has not yet replaced is from before it, and must leave nothing behind.
+      boolean replaces =
+          change.kind() == Change.Kind.REPLACE
+              || (whole && snapshot != null && row.seenAt != snapshot.at());
+      edit.set(replaces ? update : rules.merge(edit.body, update), change);
+    }
+    boolean inOrder = frame.madeAfter() != Event.Rows.UNKNOWN;
+    if (olderPart) {
+      refuse("version-conflict");
+      setAside(edit, change, at, Doubt.VERSION_CONFLICT);
+    } else if (whole) {
+      row.unsettled = null;
+      row.wholeAt = inOrder ? at : 0;
+      row.seenAt = snapshot == null ? row.seenAt : snapshot.at();
+    } else if (row.doubt() != null || (lostUntil != 0 && row.wholeAt <= lostUntil)) {
+      setAside(edit, change, at, Doubt.PARTIAL_UPDATE);
+    } else if (row.unsettled != null) {
+      setAside(edit, change, at, null);
+    }
+    edit.provenAt = !inOrder || row.doubt() != null ? 0 : whole ? at : edit.provenAt;
+    row.touchedAt = Math.max(row.touchedAt, at);
+    row.aheadUntil = 0;
+  }
+
+  private void acceptOrphan(Edit edit, Change change, long at, boolean inSnapshot) {
+    if (inSnapshot) {
+      setAside(edit, change, at, Doubt.PARTIAL_UPDATE);
+    } else if (edit.removal == HeldRow.Standing.UNREADABLE) {
+      // Its whole row may have become readable too.
+      findings.chore(change.scope());
+    } else {
+      refuse("unknown-key");
+      edit.orphaned = true;
+    }
+  }
+
+  /** A live change that came during the snapshot is newer than the snapshot's row. */
+  private void acceptChunk(Edit edit, Change change, Event.Begin snapshot) {
+    HeldRow row = edit.row;
+    Unsettled unsettled = row.unsettled;
+    if (unsettled == null && row.touchedAt > snapshot.at()) {
+      return;
+    }
+    row.seenAt = snapshot.at();
+    row.touchedAt = Math.max(snapshot.at(), row.heardAt());
+    row.aheadUntil = 0;
+    if (change.kind() == Change.Kind.UNREADABLE) {
+      edit.remove(HeldRow.Standing.UNREADABLE, change.scope());
+      return;
+    }
+    Json next = Json.trusted(change.body());
+    if (unsettled != null && unsettled.lastAtMs() > snapshot.at()) {
+      Json updates = Json.trusted(Slice.of(unsettled.updates()));
+      next =
+          updates.isMissing() || rules.isStale(next, updates) ? next : rules.merge(next, updates);
+    }
+    edit.set(next, change);
+    edit.setVersion(rules.version(next), snapshot.at());
+    edit.provenAt = snapshot.at();
+    row.wholeAt = snapshot.at();
+    row.unsettled = null;
+  }
+
+  /** Adds the change to the updates that a scan will apply over its own row. */
+  private void setAside(Edit edit, Change change, long at, @Nullable Doubt doubt) {
+    Unsettled before = edit.row.unsettled;
+    Json update = change.kind() == Change.Kind.REMOVE ? Json.MISSING : Json.trusted(change.body());
+    long lostUntil = losses.untilMs(change.scope());
+    boolean replaces = change.kind() == Change.Kind.REPLACE;
+    long sinceMs = before == null && doubt == Doubt.PARTIAL_UPDATE ? lostUntil : at;
+    if (before != null && continues(before, update, doubt)) {
+      sinceMs = Math.max(before.sinceMs(), lostUntil);
+      // A field that was set before a gap may have changed again inside it.
+      if (!replaces && !update.isMissing() && before.lastAtMs() > lostUntil) {
+        update = rules.merge(Json.trusted(Slice.of(before.updates())), update);
+      }
+    }
+    edit.place(change.scope());
+    edit.row.unsettled = new Unsettled(doubt, update.slice().toArray(), replaces, sinceMs, at);
+  }
+
+  /** Whether the update follows those that are set aside, in one line of versions. */
+  private boolean continues(Unsettled before, Json update, @Nullable Doubt doubt) {
+    Json updates = Json.trusted(Slice.of(before.updates()));
+    return before.doubt() != Doubt.OLDER_PAGE
+        && (isOfVersions(doubt) || !isOfVersions(before.doubt()))
+        && rules.version(update).hasReached(rules.version(updates))
+        && !rules.hasOlderPart(updates, update);
+  }
+
+  private static boolean isOfVersions(@Nullable Doubt doubt) {
+    return doubt == Doubt.OLDER_UPDATE || doubt == Doubt.VERSION_CONFLICT;
+  }
+
+  private boolean isWhole(Edit edit, Change change, Json update) {
+    return change.kind() == Change.Kind.MERGE
+        ? rules.isWhole(edit.body, update)
+        : change.kind() != Change.Kind.PATCH;
+  }
+
+  private void refuse(String reason) {
+    tally.add("refusedUpdates", reason);
+  }
+}

@@ -1,0 +1,61 @@
+package io.linekeeper.job.guard;
+
+import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.event.Change;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.state.HeldRow;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * The guard's side of a check of the data topic. Wherever a key's last record is not the held row,
+ * Kafka has lost a record or someone else has written one, and the held row is written again.
+ */
+final class TopicComparison {
+  private final RowCache.Shard rows;
+  private final Publisher publisher;
+  private final Findings findings;
+
+  /** A row that is newer may not have reached the topic when that was read. */
+  private final long durableAt;
+
+  private final Set<String> seen = new HashSet<>();
+
+  TopicComparison(RowCache.Shard rows, Publisher publisher, Findings findings, long durableAt) {
+    this.rows = rows;
+    this.publisher = publisher;
+    this.findings = findings;
+    this.durableAt = durableAt;
+  }
+
+  void accept(Change checksum, long at) {
+    seen.add(checksum.key());
+    HeldRow row = rows.load(checksum.key()).row;
+    if (row.receivedAt < durableAt) {
+      byte[] expected = publisher.lastRecord(checksum.key(), row).value();
+      if (!Arrays.equals(
+          Envelopes.checksum(checksum.key(), expected).body().toArray(),
+          checksum.body().toArray())) {
+        rewrite(checksum.key(), row, at);
+      }
+    }
+  }
+
+  void end(long at) {
+    for (String key :
+        rows.select(
+            false,
+            row -> row.standing == HeldRow.Standing.PUBLISHED && row.receivedAt < durableAt)) {
+      if (!seen.contains(key)) {
+        rewrite(key, rows.load(key).row, at);
+      }
+    }
+  }
+
+  private void rewrite(String key, HeldRow row, long at) {
+    row.receivedAt = row.standing == HeldRow.Standing.PUBLISHED ? row.receivedAt : at;
+    publisher.rewrite(key, row);
+    findings.evidence(Event.Evidence.Kind.REWRITTEN, TopicId.WHOLE, at);
+  }
+}

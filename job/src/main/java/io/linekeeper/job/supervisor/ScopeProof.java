@@ -1,0 +1,307 @@
+package io.linekeeper.job.supervisor;
+
+import io.linekeeper.schema.Scope;
+import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.GapReason;
+import io.linekeeper.schema.message.RepairRequest;
+import io.linekeeper.schema.message.RepairRequest.Purpose;
+import io.linekeeper.schema.state.ScopeState;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far one scope is proven, and the scan that it needs next. It has one request in flight at
+ * most, which is repeated until it has an outcome.
+ */
+final class ScopeProof {
+  /** The wait after an outcome doubles with each request since the scope was last calm. */
+  private static final long FIRST_BACKOFF_MS = 250;
+
+  /** The wait for an outcome, which doubles likewise. A repeat costs no provider request. */
+  private static final long FIRST_PATIENCE_MS = 2_500;
+
+  private static final long LONGEST_WAIT_MS = 60_000;
+
+  /** One scope that keeps failing must not drain a monthly quota. */
+  private static final long LONGEST_METERED_WAIT_MS = 30 * 60_000;
+
+  private static final long CALM_MS = 10_000;
+
+  /** Gaps that never stop must not put off the scan that repairs the earlier ones. */
+  private static final long CONFIRM_ANYWAY_MS = 45_000;
+
+  /** The least time that an audit gets to finish, however short its interval. */
+  private static final long AUDIT_GRACE_MS = 10_000;
+
+  /** Discards that never stop bring early audits further and further apart. */
+  private static final long FIRST_EARLY_PAUSE_MS = 30_000;
+
+  private static final long LONGEST_EARLY_PAUSE_MS = 30 * 60_000;
+  private static final long NEVER = Long.MAX_VALUE;
+
+  final ScopeState state;
+  private Scope listing;
+  private @Nullable RepairRequest request;
+  private @Nullable String failure;
+  private long askedAt;
+  private int attempts;
+  private int repeats;
+  private long gapOpenedAt;
+
+  /** The lag of a scan of this gap that trailed by more than the listing says. */
+  private long longerLagMs;
+
+  /** When it was last compared with the provider, if only in part, or was first listed. */
+  private long comparedAt;
+
+  /** When the audit that has not yet succeeded was first asked for; zero for none. */
+  private long overdueAt;
+
+  private long earlyAuditAt;
+  private long earlyPauseMs;
+  private long earlyAllowedAt;
+
+  /** The last sign of trouble that an audit has to know of. */
+  private long suspectedAt;
+
+  /** A row from before this time may be wrong, until the repair is in Kafka; zero once it is. */
+  private long freshSince;
+
+  private long gapClosedAt;
+
+  /** When the last trouble ended; never, while there is trouble. */
+  private long settledAt = NEVER;
+
+  ScopeProof(Scope listing, ScopeState state, long now) {
+    this.listing = listing;
+    this.state = state;
+    this.comparedAt = state.scannedAt == 0 ? now : state.scannedAt;
+    this.gapOpenedAt = now;
+    this.freshSince = state.hasGap() ? state.gapUntil + 1 : 0;
+  }
+
+  Scope listing() {
+    return listing;
+  }
+
+  long comparedAt() {
+    return comparedAt;
+  }
+
+  void relist(Scope next) {
+    listing = next;
+  }
+
+  /** A new scope is as proven as the list that it appears in. */
+  void inherit(ScopeProof list) {
+    settledAt = list.settledAt;
+    freshSince = Math.max(freshSince, list.freshSince);
+    gapClosedAt = list.gapClosedAt;
+  }
+
+  /** Returns whether this opens a gap. */
+  boolean gap(Event.Gap gap, long now) {
+    if (gap.until() < state.provenBefore()) {
+      // A slow shard found it before a scan that has since repaired it.
+      return false;
+    }
+    boolean opens = !state.hasGap();
+    gapOpenedAt = opens ? now : gapOpenedAt;
+    addGap(state, gap);
+    freshSince = state.gapUntil + 1;
+    return opens;
+  }
+
+  static void addGap(ScopeState state, Event.Gap gap) {
+    state.gapDetail = state.hasGap() ? state.gapDetail : gap.detail();
+    state.gapReasons.add(gap.reason());
+    state.gapUntil = Math.max(state.gapUntil, gap.until());
+    state.urgentAt = Math.max(state.urgentAt, gap.urgent() ? gap.at() : 0);
+  }
+
+  /** Asks for an audit that knows of the given time, sooner than the regular one. */
+  void auditEarly(long at) {
+    suspectedAt = Math.max(suspectedAt, at);
+    if (earlyAuditAt == 0) {
+      boolean calm = at > earlyAllowedAt + LONGEST_EARLY_PAUSE_MS;
+      earlyAuditAt = Math.max(at + listing.lagMs() + 1, earlyAllowedAt);
+      earlyPauseMs =
+          calm ? FIRST_EARLY_PAUSE_MS : Math.min(2 * earlyPauseMs, LONGEST_EARLY_PAUSE_MS);
+      earlyAllowedAt = earlyAuditAt + earlyPauseMs;
+    }
+  }
+
+  /** Asks for an audit at the given time at the latest. */
+  void auditBy(long at) {
+    earlyAuditAt = earlyAuditAt == 0 ? at : Math.min(earlyAuditAt, at);
+  }
+
+  /**
+   * Returns false for the answer to an earlier request, which may not prove what has been found
+   * since.
+   */
+  boolean outcome(Event.Outcome outcome, long now) {
+    RepairRequest asked = request;
+    boolean unasked = outcome.requestId().isEmpty();
+    if (!unasked && (asked == null || !asked.id().equals(outcome.requestId()))) {
+      return false;
+    }
+    request = null;
+    askedAt = outcome.at();
+    failure = outcome.failure();
+    // The session chose its kind of scan by the reasons that the request gave.
+    if (failure == null
+        && (unasked || asked == null || asked.reasons().containsAll(state.gapReasons))) {
+      succeeded(outcome, now);
+    }
+    return true;
+  }
+
+  void cancelRequest() {
+    request = null;
+  }
+
+  boolean isWaiting() {
+    return request != null;
+  }
+
+  /** The request to send now, or null. */
+  @Nullable RepairRequest request(TopicId topic, long now, Supplier<String> ids) {
+    Purpose purpose = due(now);
+    if (purpose == null) {
+      attempts = !state.hasGap() && now - askedAt > CALM_MS ? 0 : attempts;
+      return null;
+    }
+    RepairRequest last = request;
+    List<GapReason> reasons = List.copyOf(state.gapReasons);
+    boolean repeat = last != null && last.reasons().containsAll(reasons);
+    long longestMs = listing.metered() ? LONGEST_METERED_WAIT_MS : LONGEST_WAIT_MS;
+    long waitMs =
+        repeat
+            ? doubled(FIRST_PATIENCE_MS, repeats + 1, LONGEST_WAIT_MS)
+            : last != null ? 0 : doubled(FIRST_BACKOFF_MS, attempts, longestMs);
+    if (now - askedAt < waitMs) {
+      return null;
+    }
+    attempts += repeat ? 0 : 1;
+    repeats = repeat ? repeats + 1 : 0;
+    askedAt = now;
+    overdueAt = overdueAt == 0 && isAuditDue(now) ? now : overdueAt;
+    request =
+        new RepairRequest(
+            topic,
+            listing.name(),
+            last != null && repeat ? last.id() : ids.get(),
+            purpose,
+            reasons,
+            state.intactAt,
+            now);
+    return request;
+  }
+
+  /**
+   * Why its rows cannot be trusted, or null.
+   *
+   * @param obstacle what the connection says is in the way of any scan
+   */
+  @Nullable Verdict trouble(long now, @Nullable String obstacle) {
+    long intervalMs = listing.auditIntervalMs();
+    boolean overdue =
+        overdueAt != 0
+            && now - overdueAt
+                > (failure != null ? intervalMs : Math.max(intervalMs, AUDIT_GRACE_MS));
+    if (!state.hasGap() && !overdue) {
+      return null;
+    }
+    String of = listing.name().isEmpty() ? "" : " of " + listing.name();
+    String hindrance =
+        obstacle != null
+            ? " " + obstacle
+            : failure != null ? " The last scan" + of + " failed: " + failure : "";
+    return state.hasGap()
+        ? Verdict.syncing(state.gapReasons.iterator().next().word(), state.gapDetail + hindrance)
+        : Verdict.syncing(
+            "audit-overdue", "No audit" + of + " has succeeded for two intervals." + hindrance);
+  }
+
+  /** Whether it has been free of trouble since before a tick that a checkpoint covers. */
+  boolean settle(boolean troubled, long now, long durable) {
+    settledAt = troubled ? NEVER : Math.min(settledAt, now);
+    freshSince = !state.hasGap() && durable >= gapClosedAt ? 0 : freshSince;
+    return durable >= settledAt;
+  }
+
+  /**
+   * A row that the stream has given whole from this time on is right, whatever this scope's gaps.
+   */
+  long freshSince() {
+    return freshSince;
+  }
+
+  /** The same for its audits: with none, a removal that is never announced would never be found. */
+  long auditedSince(long now) {
+    long since = now - 2 * listing.auditIntervalMs();
+    return listing.auditIntervalMs() > 0 && comparedAt < since ? since : 0;
+  }
+
+  private void succeeded(Event.Outcome outcome, long now) {
+    long asOf = outcome.beganAt() - outcome.lagMs();
+    attempts = state.hasGap() ? attempts : 0;
+    comparedAt = Math.max(comparedAt, outcome.beganAt());
+    overdueAt = 0;
+    state.choreAt = state.choreAt < outcome.beganAt() ? 0 : state.choreAt;
+    if (earlyAuditAt != 0
+        && (outcome.beganAt() >= earlyAuditAt || (suspectedAt != 0 && suspectedAt < asOf))) {
+      earlyAuditAt = 0;
+      if (suspectedAt >= asOf) {
+        auditEarly(suspectedAt);
+      } else {
+        suspectedAt = 0;
+      }
+    }
+    if (outcome.partial()) {
+      return;
+    }
+    state.urgentAt = state.urgentAt < outcome.beganAt() ? 0 : state.urgentAt;
+    if (asOf > state.provenBefore() || state.scannedAt == 0) {
+      state.scannedAt = outcome.beganAt();
+      state.lagMs = outcome.lagMs();
+    }
+    longerLagMs = outcome.lagMs() > listing.lagMs() ? outcome.lagMs() : 0;
+    if (state.hasGap() && outcome.repairs(state.gapUntil)) {
+      state.gapReasons.clear();
+      state.gapDetail = "";
+      state.urgentAt = 0;
+      gapClosedAt = now;
+    }
+  }
+
+  private @Nullable Purpose due(long now) {
+    long lagMs = Math.max(listing.lagMs(), longerLagMs);
+    if (state.hasGap()) {
+      if (now
+          > Math.min(
+              state.gapUntil + lagMs,
+              Math.max(comparedAt, gapOpenedAt) + 2 * lagMs + CONFIRM_ANYWAY_MS)) {
+        return Purpose.CONFIRM;
+      }
+      boolean worthFreshness = !listing.metered() && (listing.inPlay() || state.scannedAt == 0);
+      return state.urgentAt != 0 && worthFreshness ? Purpose.REPAIR : null;
+    }
+    // A board that is fetched twice in one rebuild says nothing new.
+    if (state.choreAt != 0 && now >= comparedAt + lagMs) {
+      return Purpose.CHORE;
+    }
+    return isAuditDue(now) || (earlyAuditAt != 0 && now >= earlyAuditAt) ? Purpose.AUDIT : null;
+  }
+
+  private boolean isAuditDue(long now) {
+    return listing.auditIntervalMs() > 0 && now >= comparedAt + listing.auditIntervalMs();
+  }
+
+  private static long doubled(long firstMs, int times, long longestMs) {
+    return times == 0 ? 0 : Math.min(firstMs << Math.min(times, 20), longestMs);
+  }
+}

@@ -1,0 +1,197 @@
+package io.linekeeper.job.supervisor;
+
+import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.schema.Scope;
+import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.GapReason;
+import io.linekeeper.schema.message.RepairRequest;
+import io.linekeeper.schema.state.ScopeState;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One topic's scopes. It hands each finding to those that it concerns, and gathers their requests.
+ */
+final class TopicProof {
+  /** Finished games can be hundreds, and their requests would only queue up at the source. */
+  private static final int MAX_WAITING_NOT_IN_PLAY = 8;
+
+  /** Any write makes a checkpoint flush a memtable, so a time that always moves is kept coarse. */
+  private static final long INTACT_STEP_MS = 60_000;
+
+  private final TopicId topic;
+  private final SortedMap<String, ScopeState> states;
+  private final Tally tally;
+
+  /** Empty until the source has listed them. Those in play come first. */
+  private Map<String, ScopeProof> scopes = Map.of();
+
+  private int requests;
+
+  /** Also read by the metrics' thread. */
+  private volatile long lastRepairMs;
+
+  TopicProof(TopicId topic, SortedMap<String, ScopeState> states, Tally tally) {
+    this.topic = topic;
+    this.states = states;
+    this.tally = tally;
+  }
+
+  Collection<ScopeProof> scopes() {
+    return scopes.values();
+  }
+
+  /** The scopes that a finding concerns. */
+  List<ScopeProof> named(String scope) {
+    return scope.equals(TopicId.WHOLE)
+        ? List.copyOf(scopes.values())
+        : Stream.ofNullable(scopes.get(scope)).toList();
+  }
+
+  @Nullable ScopeProof scope(String name) {
+    return scopes.get(name);
+  }
+
+  void list(Event.Scopes listing, long now) {
+    ScopeState whole = states.get(TopicId.WHOLE);
+    ScopeProof list = scopes.get(TopicId.WHOLE);
+    boolean inherits =
+        listing.scopes().stream().anyMatch(scope -> scope.name().equals(TopicId.WHOLE));
+    Map<String, ScopeProof> listed = new LinkedHashMap<>();
+    for (Scope scope :
+        listing.scopes().stream().sorted(Comparator.comparing(any -> !any.inPlay())).toList()) {
+      ScopeProof proof = scopes.get(scope.name());
+      if (proof == null) {
+        boolean known = states.containsKey(scope.name());
+        ScopeState state = states.computeIfAbsent(scope.name(), unused -> new ScopeState());
+        if (whole != null && whole.hasGap() && !scope.name().equals(TopicId.WHOLE)) {
+          whole.gapReasons.forEach(
+              reason ->
+                  ScopeProof.addGap(
+                      state,
+                      new Event.Gap(
+                          topic,
+                          now,
+                          scope.name(),
+                          reason,
+                          whole.gapDetail,
+                          whole.gapUntil,
+                          true)));
+        } else if (!known && !inherits) {
+          ScopeProof.addGap(
+              state,
+              new Event.Gap(
+                  topic,
+                  now,
+                  scope.name(),
+                  GapReason.CONNECT,
+                  "Loading what the provider sent before this connection.",
+                  now,
+                  true));
+        }
+        proof = new ScopeProof(scope, state, now);
+        if (list != null) {
+          proof.inherit(list);
+        }
+      }
+      proof.relist(scope);
+      listed.put(scope.name(), proof);
+    }
+    scopes = listed;
+    states.keySet().retainAll(listed.keySet());
+  }
+
+  void gap(Event.Gap gap, long now) {
+    if (scopes.isEmpty()) {
+      // Read-back comes before the listing, which passes this on to every scope.
+      ScopeProof.addGap(states.computeIfAbsent(TopicId.WHOLE, unused -> new ScopeState()), gap);
+    }
+    boolean opened = scopes.isEmpty();
+    for (ScopeProof scope : named(gap.scope())) {
+      opened |= scope.gap(gap, now);
+    }
+    if (opened) {
+      tally.add("gaps", gap.reason().word());
+    }
+  }
+
+  void chore(Event.Chore chore) {
+    ScopeProof scope = scopes.get(chore.scope());
+    if (scope != null) {
+      scope.state.choreAt = Math.max(scope.state.choreAt, chore.at());
+    }
+  }
+
+  /** Returns the scope if the outcome was that of an audit which succeeded, and otherwise null. */
+  @Nullable ScopeProof outcome(Event.Outcome outcome, long now) {
+    ScopeProof scope = scopes.get(outcome.scope());
+    if (scope == null) {
+      return null;
+    }
+    boolean hadGap = scope.state.hasGap();
+    if (!scope.outcome(outcome, now)) {
+      return null;
+    }
+    if (hadGap || !outcome.requestId().isEmpty()) {
+      tally.add("repairs", outcome.failure() == null ? "complete" : "failed");
+      lastRepairMs = outcome.at() - outcome.beganAt();
+    }
+    return hadGap || outcome.failure() != null ? null : scope;
+  }
+
+  /** The connection has ended, and every scan with it. */
+  void cancelRequests() {
+    scopes.values().forEach(ScopeProof::cancelRequest);
+  }
+
+  void request(long now, Consumer<RepairRequest> out) {
+    long room =
+        MAX_WAITING_NOT_IN_PLAY
+            - scopes.values().stream()
+                .filter(scope -> !scope.listing().inPlay() && scope.isWaiting())
+                .count();
+    for (ScopeProof scope : scopes.values()) {
+      boolean takesRoom = !scope.listing().inPlay() && !scope.isWaiting();
+      RepairRequest request =
+          takesRoom && room <= 0 ? null : scope.request(topic, now, () -> nextId(now));
+      if (request != null) {
+        room -= takesRoom ? 1 : 0;
+        out.accept(request);
+      }
+    }
+  }
+
+  /** The stream is working, and has been heard from at this time. */
+  void heard(long at) {
+    for (ScopeProof scope : scopes.values()) {
+      if (!scope.state.hasGap() && at - scope.state.intactAt >= INTACT_STEP_MS) {
+        scope.state.intactAt = at;
+      }
+    }
+  }
+
+  /** When the stalest scope was last compared in full; zero if one that needs it has not been. */
+  long auditedAt() {
+    return scopes.values().stream()
+        .filter(scope -> scope.state.scannedAt != 0 || scope.state.hasGap())
+        .mapToLong(scope -> scope.state.scannedAt)
+        .min()
+        .orElse(0);
+  }
+
+  long lastRepairMs() {
+    return lastRepairMs;
+  }
+
+  String nextId(long now) {
+    return topic.channel() + "-" + now + "-" + ++requests;
+  }
+}
