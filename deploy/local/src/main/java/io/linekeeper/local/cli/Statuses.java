@@ -72,6 +72,7 @@ final class Statuses {
     return new StatusRecord(
         new Status(
             topic,
+            last.provider(),
             Status.State.DOWN,
             "expired",
             detail,
@@ -79,7 +80,9 @@ final class Statuses {
             last.asOf(),
             last.validUntil(),
             last.lastFrameAt(),
-            last.staleBooks()),
+            last.staleBooks(),
+            Status.Proof.NONE,
+            last.counts()),
         List.of(),
         record.owner());
   }
