@@ -8,6 +8,8 @@ final class Broken extends AssertionError {
     TRUE,
     HONEST,
     FORWARD,
+    /** A scope whose pages fail keeps no other from being proven. */
+    AVAILABLE,
     /** Once faults stop, every topic is live again and equals the provider's table. */
     RECOVERS
   }

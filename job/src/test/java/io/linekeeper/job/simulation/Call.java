@@ -19,11 +19,14 @@ final class Call extends Exchange {
   private final ByteArrayOutputStream body = new ByteArrayOutputStream();
   private Map<String, String> headers;
   private int status;
+  private final long askedAtMs;
+  private long cachedAtMs;
 
   Call(Network network, Duration stallTimeout, Transport.ReplyListener listener) {
     super(network);
     this.stallTimeout = stallTimeout;
     this.listener = listener;
+    this.askedAtMs = network.clock.nowMs();
   }
 
   @Override
@@ -37,6 +40,7 @@ final class Call extends Exchange {
   public void startStream(int newStatus, Map<String, String> newHeaders) {
     status = newStatus;
     headers = newHeaders;
+    cachedAtMs = network.feed.provider().cachedAtMs();
   }
 
   @Override
@@ -79,6 +83,9 @@ final class Call extends Exchange {
         atMs,
         () -> {
           network.clock.note(() -> "< " + status + " " + body.toString(UTF_8));
+          if (status == 200 && cachedAtMs != Long.MAX_VALUE) {
+            network.witness.onStalePage(cachedAtMs, askedAtMs, network.clock.nowMs());
+          }
           listener.onReply(
               reply(
                   status,

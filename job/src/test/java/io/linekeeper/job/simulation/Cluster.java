@@ -1,7 +1,7 @@
 package io.linekeeper.job.simulation;
 
 import io.linekeeper.connectors.driver.Environment;
-import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.connectors.transport.Transport;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.MemoryTopics;
 import io.linekeeper.job.rig.Subtask;
@@ -15,15 +15,23 @@ import java.util.random.RandomGenerator;
 /** Flink and Kafka around the job, as unreliable as the promises allow. */
 final class Cluster {
   private static final int ALL = Integer.MAX_VALUE;
-  private static final long CHECKPOINT_INTERVAL_MS = 1_000;
 
   /** Far less than a real topic keeps them, but more than any REST lag or replay in a run. */
-  private static final long REMOVALS_KEPT_MS = 10_000;
+  private static final long SHORT_REMOVALS_KEPT_MS = 15_000;
+
+  private static final long REMOVALS_KEPT_MS = 400_000;
+
+  /** Stands in for the slow comparison of each topic with the held rows. */
+  private static final int STEPS_PER_CHECK = 60;
+
+  private static final int LONGEST_POST_MS = 6_000;
 
   private record Posted(long dueMs, RepairRequest request) {}
 
-  private final JobConfig config;
-  private final Network network;
+  private record Begun(MemoryJob.Barrier barrier, long atMs) {}
+
+  private final Scenario scenario;
+  private final List<Network> networks;
   private final Clock clock;
   private final RandomGenerator random;
   private final MemoryTopics topics;
@@ -31,7 +39,7 @@ final class Cluster {
   private final long queueBytes;
   private final long cacheBytes;
   private final List<MemoryJob.Checkpoint> completed = new ArrayList<>();
-  private final Deque<MemoryJob.Barrier> barriers = new ArrayDeque<>();
+  private final Deque<Begun> barriers = new ArrayDeque<>();
   private final List<Posted> requests = new ArrayList<>();
 
   /** Until when each stage takes nothing: the source, the coordinator, and then each subtask. */
@@ -43,19 +51,19 @@ final class Cluster {
   private boolean losesRequests;
 
   Cluster(
-      JobConfig config,
-      Network network,
+      Scenario scenario,
+      List<Network> networks,
       MemoryTopics topics,
       Consumers consumers,
       RandomGenerator random) {
-    this.config = config;
-    this.network = network;
-    this.clock = network.clock;
+    this.scenario = scenario;
+    this.networks = networks;
+    this.clock = networks.get(0).clock;
     this.random = random;
     this.topics = topics;
     this.consumers = consumers;
     this.queueBytes =
-        random.nextInt(6) == 0 ? 32_000L * consumers.channels().size() : Environment.QUEUE_BYTES;
+        random.nextInt(6) == 0 ? 32_000L * consumers.topics().size() : Environment.QUEUE_BYTES;
     this.cacheBytes = random.nextInt(3) == 0 ? random.nextInt(4_000) : 64 << 20;
     this.losesRequests = random.nextInt(3) == 0;
     completed.add(MemoryJob.Checkpoint.NONE);
@@ -65,10 +73,11 @@ final class Cluster {
   void start() {
     int parallelism = 1 + random.nextInt(3);
     stalledUntilMs = new long[2 + parallelism];
-    consumers.all().forEach(Promises::onRestart);
+    consumers.forEach(Promises::onRestart);
+    hinder(clock.nowMs());
     MemoryJob.World world =
         new MemoryJob.World(
-            network::transport,
+            this::transport,
             clock::nowMs,
             random,
             () -> "sk_simulated",
@@ -76,7 +85,7 @@ final class Cluster {
             queueBytes,
             cacheBytes,
             parallelism);
-    job = new MemoryJob(config, world, topics, completed.get(completed.size() - 1));
+    job = new MemoryJob(scenario.config(), world, topics, completed.get(completed.size() - 1));
   }
 
   /** Some of each sink's unflushed records reach Kafka, and all else that is under way is lost. */
@@ -96,14 +105,17 @@ final class Cluster {
   }
 
   void compact() {
-    consumers
-        .channels()
-        .forEach(channel -> topics.compact(channel, clock.nowMs() - REMOVALS_KEPT_MS));
+    long keptMs = scenario.timing().choose(SHORT_REMOVALS_KEPT_MS, REMOVALS_KEPT_MS);
+    consumers.topics().forEach(topic -> topics.compact(topic.name, clock.nowMs() - keptMs));
   }
 
   /** For a while each stage moves at its own pace, and one may not move at all. */
   void lag() {
-    laggingUntilMs = clock.nowMs() + random.nextInt(6_000);
+    laggingUntilMs =
+        clock.nowMs()
+            + random.nextInt(6) * scenario.timing().checkpointMs()
+            + random.nextInt(1_000);
+    hinder(laggingUntilMs);
     if (random.nextInt(3) > 0) {
       // The source's stall most often: only then do checkpoints complete over a backlog.
       int stage = random.nextBoolean() ? 0 : random.nextInt(stalledUntilMs.length);
@@ -121,6 +133,7 @@ final class Cluster {
   }
 
   void resync() {
+    hinder(clock.nowMs());
     job.resync();
   }
 
@@ -132,7 +145,7 @@ final class Cluster {
         job.repair(posted.request());
       }
     }
-    network.deliver(() -> job.emit(lagging ? 0 : ALL));
+    networks.forEach(network -> network.deliver(() -> job.emit(lagging ? 0 : ALL)));
     if (random.nextInt(10) == 0) {
       job.anchor();
     }
@@ -144,9 +157,31 @@ final class Cluster {
       job.tick();
       job.pump();
       consumers.poll();
-      consumers.all().forEach(promises -> promises.onCaughtUp(clock.nowMs()));
+      consumers.forEach(promises -> promises.onCaughtUp(clock.nowMs()));
     }
     checkpoint(lagging);
+    if (random.nextInt(STEPS_PER_CHECK) == 0) {
+      check();
+    }
+  }
+
+  private void check() {
+    clock.note(() -> "topics are checked");
+    job.check();
+  }
+
+  private void hinder(long untilMs) {
+    networks.forEach(network -> network.witness.hinder(untilMs));
+  }
+
+  /** A job of several feeds puts the feed's name and a dot before the connection's. */
+  private Transport transport(String name) {
+    for (Network network : networks) {
+      if (name.startsWith(network.feed.name + ".")) {
+        return network.transport(name.substring(network.feed.name.length() + 1));
+      }
+    }
+    return networks.get(0).transport(name);
   }
 
   private void stumble() {
@@ -171,29 +206,34 @@ final class Cluster {
   /** While Flink lags, a checkpoint may complete late or never, or a subtask never hear of it. */
   private void checkpoint(boolean lagging) {
     while (!barriers.isEmpty()
-        && barriers.element().checkpoint() != null
+        && barriers.element().barrier().checkpoint() != null
         && (!lagging || pace(1, 2) > 0)) {
-      MemoryJob.Barrier barrier = barriers.remove();
+      Begun begun = barriers.remove();
+      MemoryJob.Barrier barrier = begun.barrier();
       if (!lagging || random.nextInt(5) > 0) {
         clock.note(() -> "checkpoint completes");
         completed.add(barrier.checkpoint());
+        consumers.forEach(promises -> promises.onCheckpoint(begun.atMs()));
         job.subtasks().stream()
             .filter(subtask -> !lagging || random.nextInt(8) > 0)
             .forEach(subtask -> subtask.complete(barrier));
       }
     }
-    if (clock.nowMs() - triggeredAtMs >= CHECKPOINT_INTERVAL_MS && barriers.size() < 2) {
+    if (clock.nowMs() - triggeredAtMs >= scenario.timing().checkpointMs() && barriers.size() < 2) {
       clock.note(() -> "checkpoint starts");
       triggeredAtMs = clock.nowMs();
-      barriers.add(job.trigger());
+      barriers.add(new Begun(job.trigger(), triggeredAtMs));
     }
   }
 
   private void post(RepairRequest request) {
     int copies = losesRequests ? random.nextInt(3) : 1;
     clock.note(() -> copies + " x " + request);
+    if (losesRequests) {
+      hinder(clock.nowMs() + LONGEST_POST_MS);
+    }
     for (int i = 0; i < copies; i++) {
-      long delayMs = losesRequests && random.nextBoolean() ? random.nextInt(6_000) : 0;
+      long delayMs = losesRequests && random.nextBoolean() ? random.nextInt(LONGEST_POST_MS) : 0;
       requests.add(new Posted(clock.nowMs() + delayMs, request));
     }
   }

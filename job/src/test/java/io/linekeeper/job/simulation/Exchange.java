@@ -31,14 +31,17 @@ abstract sealed class Exchange implements Transport.Exchange, Peer permits Call,
     boolean post = request.jsonBody() != null;
     toProvider(
         nowMs ->
-            network.provider.handle(
-                io.linekeeper.simulator.Request.of(
-                    post ? "POST" : "GET",
-                    request.uri().toString(),
-                    request.headers(),
-                    post ? request.jsonBody() : ""),
-                this,
-                nowMs));
+            network
+                .feed
+                .provider()
+                .handle(
+                    io.linekeeper.simulator.Request.of(
+                        post ? "POST" : "GET",
+                        request.uri().toString(),
+                        request.headers(),
+                        post ? request.jsonBody() : ""),
+                    this,
+                    nowMs));
   }
 
   /** Returns whether anything was due. */
@@ -85,6 +88,10 @@ abstract sealed class Exchange implements Transport.Exchange, Peer permits Call,
   }
 
   void onEnd() {}
+
+  final boolean isStalled() {
+    return provider != null && provider.isStalled();
+  }
 
   final void toJob(Runnable action) {
     toJob(network.arrivalMs(), action);

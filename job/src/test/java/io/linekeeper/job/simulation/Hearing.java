@@ -1,34 +1,47 @@
 package io.linekeeper.job.simulation;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** What one of the job's connections had heard by any time, as the network saw it. */
 final class Hearing {
   static final long NOTHING = Long.MIN_VALUE;
 
+  private static final long BUSY_QUIET_MS = 5_000;
+  private static final long RHYTHM_MS = 60_000;
+  private static final long OPENING_BURST_MS = 2_500;
+
   private final NavigableMap<Long, Boolean> connected = new TreeMap<>();
   private final NavigableMap<Long, Long> horizons = new TreeMap<>();
-  private final TreeSet<Long> signsOfLife = new TreeSet<>();
 
-  private final TreeSet<Long> openings = new TreeSet<>();
-  private final TreeSet<Long> lateFrames = new TreeSet<>();
+  /** When frames and heartbeats came on the present stream, beginning with its opening. */
+  private final List<Long> framesAtMs = new ArrayList<>();
+
+  private long lastFrameMs = NOTHING;
+  private long lastPongMs = NOTHING;
 
   void opened(long nowMs) {
     connected.put(nowMs, true);
-    openings.add(nowMs);
-    signOfLife(nowMs);
+    framesAtMs.clear();
+    lastPongMs = NOTHING;
+    frame(nowMs);
   }
 
   void closed(long nowMs) {
     connected.put(nowMs, false);
   }
 
-  void signOfLife(long nowMs) {
-    signsOfLife.add(nowMs);
+  /** Anything but a pong has arrived. */
+  void frame(long nowMs) {
+    lastFrameMs = nowMs;
+    framesAtMs.add(nowMs);
+  }
+
+  void pong(long nowMs) {
+    lastPongMs = nowMs;
   }
 
   /** A working stream has now delivered all that the provider wrote to it up to that time. */
@@ -36,30 +49,40 @@ final class Hearing {
     horizons.put(nowMs, providerMs);
   }
 
-  void lateFrame(long nowMs) {
-    lateFrames.add(nowMs);
+  long lastFrameMs() {
+    return lastFrameMs;
   }
 
-  /** Whether the network had delayed any of a later stream's frames, and so perhaps its replay. */
-  boolean replayWasDelayed(long atMs) {
-    Long openedAtMs = openings.floor(atMs);
-    return openedAtMs != null
-        && !openedAtMs.equals(openings.first())
-        && !lateFrames.subSet(openedAtMs, true, atMs, true).isEmpty();
+  /** A stream that opens and closes within one instant was open at that instant. */
+  boolean wasConnected(long fromMs, long toMs) {
+    Map.Entry<Long, Boolean> before = connected.floorEntry(fromMs);
+    return (before != null && before.getValue())
+        || !connected.subMap(fromMs, true, toMs, true).isEmpty();
   }
 
-  boolean wasConnected(long atMs) {
-    Map.Entry<Long, Boolean> last = connected.floorEntry(atMs);
-    return last != null && last.getValue();
+  boolean isConnected() {
+    return !connected.isEmpty() && connected.lastEntry().getValue();
   }
 
-  long silenceMs(long atMs) {
-    return atMs - Objects.requireNonNullElse(signsOfLife.floor(atMs), 0L);
+  /** Whether the stream has by now been quiet for longer than its own rhythm allows. */
+  boolean isSilent(long nowMs, long longestQuietMs) {
+    long quietMs = nowMs - lastFrameMs;
+    if (quietMs <= BUSY_QUIET_MS || quietMs > longestQuietMs) {
+      return quietMs > longestQuietMs;
+    }
+    if (lastPongMs != NOTHING) {
+      return nowMs - lastPongMs > BUSY_QUIET_MS;
+    }
+    long longestPauseMs = 0;
+    for (int i = framesAtMs.size() - 1; i > 0 && framesAtMs.get(i) > lastFrameMs - RHYTHM_MS; i--) {
+      longestPauseMs = Math.max(longestPauseMs, framesAtMs.get(i) - framesAtMs.get(i - 1));
+    }
+    return lastFrameMs - framesAtMs.get(0) > OPENING_BURST_MS && quietMs > 2 * longestPauseMs;
   }
 
   /**
-   * The provider's time up to which the job could know of every change: each was delivered, or
-   * announced as lost, or made while the job had no working stream, which it knows by then.
+   * The provider's time up to which the job could know of every change that has no excuse: each was
+   * delivered, or announced as lost, or made while the job had no working stream.
    */
   long horizon(long atMs) {
     Map.Entry<Long, Long> last = horizons.floorEntry(atMs);

@@ -3,7 +3,6 @@ package io.linekeeper.job.simulation;
 import io.linekeeper.connectors.dialect.Framing;
 import io.linekeeper.connectors.dialect.Request;
 import io.linekeeper.connectors.transport.Transport;
-import io.linekeeper.simulator.SimulatedProvider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,16 +11,18 @@ import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 
-/** Joins the job to a simulated provider with no socket. Each exchange keeps its order. */
+/** Joins the job to one feed's provider with no socket. Each exchange keeps its order. */
 final class Network {
-  final SimulatedProvider provider;
+  final SimulatedFeed feed;
+  final Witness witness;
   final Clock clock;
   private final LongSupplier delayMs;
   private final List<Exchange> exchanges = new ArrayList<>();
   private final Map<String, Hearing> hearings = new HashMap<>();
 
-  Network(SimulatedProvider provider, Clock clock, LongSupplier delayMs) {
-    this.provider = provider;
+  Network(SimulatedFeed feed, Clock clock, LongSupplier delayMs) {
+    this.feed = feed;
+    this.witness = new Witness(feed);
     this.clock = clock;
     this.delayMs = delayMs;
   }
@@ -52,7 +53,12 @@ final class Network {
   /** Has the provider do something, at an instant of its own, which its streams then carry. */
   void act(LongConsumer action) {
     action.accept(clock.advance(1));
-    subscriptions().forEach(Subscription::mark);
+    witness.afterAction(clock.nowMs());
+    for (int i = 0; i < exchanges.size(); i++) {
+      if (exchanges.get(i) instanceof Subscription subscription) {
+        subscription.mark();
+      }
+    }
   }
 
   List<Subscription> subscriptions() {

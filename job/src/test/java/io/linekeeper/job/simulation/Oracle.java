@@ -1,175 +1,300 @@
 package io.linekeeper.job.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.job.simulation.Broken.Promise;
-import io.linekeeper.simulator.SimulatedProvider;
-import io.linekeeper.simulator.TrueTable.Version;
-import io.linekeeper.simulator.sharpapi.SharpApi;
-import java.util.HashMap;
+import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.message.Status;
+import io.linekeeper.schema.message.Status.State;
+import io.linekeeper.simulator.Json;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Follows one data topic as a consumer does, and places each record in its key's true history. */
 final class Oracle {
-  private static final long UNPLACED = -1;
-  private static final List<String> VERSION_FIELDS =
-      List.of("sequenceNumber", "timestamp", "updated", "updated_at");
+  /** A frame's change is noted a moment after it arrives, so it counts only once it is this old. */
+  private static final long NOTING_MS = 1_000;
 
-  /** What the topic has shown of one key. Positions are those of the provider's history. */
-  private static final class Shown {
-    JsonNode row;
-    long receivedAt;
+  /** A version that the stream gave this run of the job. */
+  private record Streamed(KeyHistory key, int step, long atMs) {}
 
-    /** The earliest position that the records so far can stand for, read in order. */
-    long floor = UNPLACED;
+  final Excuses excuses;
+  private final SimulatedFeed feed;
+  private final String channel;
+  private final Map<String, KeyHistory> keys = new LinkedHashMap<>();
 
-    /** The latest position that any of them can stand for. */
-    long reach = UNPLACED;
+  /** The keys whose last record is not their present row. Only these can break a promise. */
+  private final Set<KeyHistory> unsettled = new LinkedHashSet<>();
 
-    /** False for a row that was never true, as a partial update after a lost one makes. */
-    boolean real = true;
+  private final List<Streamed> streamed = new ArrayList<>();
 
-    boolean fromRest;
+  Oracle(SimulatedFeed feed, String channel) {
+    this.feed = feed;
+    this.channel = channel;
+    this.excuses = new Excuses(feed, channel);
   }
 
-  private final SimulatedProvider provider;
-  private final String channel;
-  private final Map<String, Shown> keys = new HashMap<>();
+  /** From that time on, the truth is the table of the feed's present provider, and no other. */
+  void adoptProvider(long nowMs) {
+    keys.values().forEach(key -> onChange(key.key, null, nowMs));
+    feed.provider()
+        .table(channel)
+        .keySet()
+        .forEach(
+            key ->
+                feed.provider()
+                    .history(channel, key)
+                    .forEach(version -> onChange(key, version.row(), version.atMs())));
+  }
 
-  Oracle(SimulatedProvider provider, String channel) {
-    this.provider = provider;
-    this.channel = channel;
+  /** The provider has changed the key. The row is null for a removal. */
+  KeyHistory onChange(String name, JsonNode row, long atMs) {
+    KeyHistory key =
+        keys.computeIfAbsent(
+            name, unused -> new KeyHistory(name, feed.scopeOf(channel, name, row)));
+    key.steps.add(new KeyHistory.Step(atMs, row));
+    if (isAsGood(row, key.shownRow())) {
+      key.reach = key.last();
+    }
+    file(key);
+    return key;
+  }
+
+  /** A frame about these keys, which the provider sent at that time, was lost or disguised. */
+  void onWithheld(Excuses.Cause cause, List<String> names, long sentAtMs, long nowMs) {
+    for (String name : names) {
+      KeyHistory key = keys.get(name);
+      int last = key.stepAt(sentAtMs);
+      int first = key.stepAt(sentAtMs - 1) + 1;
+      // Only SharpAPI's replay stands in for a scan, so only there can a replayed frame be missed.
+      if (first > last && feed instanceof SharpApiFeed) {
+        first = key.floor + 1;
+      }
+      if (first <= last) {
+        excuses.lose(key, cause, first, last, nowMs);
+      }
+    }
+    if (cause == Excuses.Cause.DISGUISED) {
+      excuses.onDisguisedFrame(nowMs);
+    }
+  }
+
+  /** A page from a stale cache has arrived. It misleads only where no version shows its age. */
+  void onStalePage(long cachedAtMs, long askedAtMs, long nowMs) {
+    Set<String> telling = new HashSet<>();
+    for (Streamed change : streamed) {
+      KeyHistory key = change.key();
+      JsonNode cached = key.trueRow(key.stepAt(cachedAtMs));
+      if (cached != null
+          && change.atMs() < askedAtMs - feed.lagMs(key.scope) - feed.timing.scanMs() - NOTING_MS
+          && key.steps.subList(change.step(), key.steps.size()).stream()
+              .allMatch(
+                  step -> step.row() != null && feed.isVisiblyOlder(channel, cached, step.row()))) {
+        telling.add(key.scope);
+      }
+    }
+    for (KeyHistory key : keys.values()) {
+      int first = key.stepAt(cachedAtMs) + 1;
+      if (first <= key.last() && !telling.contains(key.scope)) {
+        excuses.lose(key, Excuses.Cause.STALE_PAGE, first, key.last(), nowMs);
+      }
+    }
+  }
+
+  void onRestart() {
+    streamed.clear();
+    excuses.onUsableFrame();
   }
 
   /**
-   * Forward: the record stands for a version no older than the key's previous record did.
+   * Forward: the record stands for a true version, no older than the key's previous record did.
    *
    * @param envelope null for a removal
-   * @param delayedReplay whether it may be a replayed frame that came late
    */
-  void follow(String key, JsonNode envelope, long receivedAt, boolean delayedReplay) {
-    JsonNode row = envelope == null ? null : envelope.get("row");
-    Shown shown = keys.computeIfAbsent(key, unused -> new Shown());
-    List<Version> versions = provider.versionsOf(channel, key, row);
-    boolean fromRest = envelope != null && envelope.path("origin").asText().equals("repair");
-    // SharpAPI marks the end of a replay, so no delay excuses it.
-    boolean overtaken =
-        shown.fromRest || (delayedReplay && !(provider instanceof SharpApi) && shown.row != null);
-    if (overtaken && !fromRest && !versions.isEmpty() && haveNoOrder(shown.row, row)) {
-      shown.floor = Math.min(shown.floor, versions.get(0).position());
-      shown.reach = shown.floor;
+  void follow(String name, JsonNode envelope, long receivedAtMs) {
+    KeyHistory key = keys.get(name);
+    if (key == null) {
+      throw new Broken(Promise.FORWARD, channel + " " + name + " was never a key: " + envelope);
     }
-    shown.fromRest = fromRest;
-    shown.row = row;
-    shown.receivedAt = receivedAt;
-    shown.real = row == null || !versions.isEmpty();
-    if (!shown.real || (row == null && shown.floor == UNPLACED)) {
+    show(key, envelope, receivedAtMs);
+    excuses.onRecord(key);
+    boolean fromStream = envelope == null || envelope.path("origin").asText().equals("stream");
+    if (fromStream) {
+      excuses.onUsableFrame();
+    }
+    if (key.isInDoubt()) {
+      if (envelope.path("offerable").asBoolean()) {
+        throw broken(Promise.HONEST, key, "is in doubt, and yet offerable");
+      }
       return;
     }
-    Version next =
-        versions.stream()
-            .filter(version -> version.position() >= shown.floor)
-            .findFirst()
-            .orElseThrow(() -> broken(Promise.FORWARD, key, "went back to " + describe(row)));
-    shown.floor = next.position();
-    shown.reach = Math.max(shown.reach, versions.get(versions.size() - 1).position());
-  }
-
-  /** Someone else has overwritten the key, so nothing that the job showed of it still stands. */
-  void forget(String key) {
-    keys.remove(key);
-  }
-
-  /**
-   * True: each key has reached the version that it had at the horizon, and no row that was received
-   * by {@code asOf} is one that the provider never had.
-   */
-  void requireTrue(long horizonMs, long asOf) {
-    provider
-        .tableAt(channel, horizonMs)
-        .keySet()
-        .forEach(key -> keys.putIfAbsent(key, new Shown()));
-    keys.forEach(
-        (key, shown) -> {
-          Version due = versionAt(key, horizonMs);
-          long position = due == null ? UNPLACED : due.position();
-          boolean plain = shown.reach >= position && (shown.real || shown.receivedAt > asOf);
-          if (!plain && !isBeyondRest(due) && !stands(key, shown.row, position)) {
-            throw broken(
-                Promise.TRUE,
-                key,
-                "is "
-                    + describe(shown.row)
-                    + " at "
-                    + asOf
-                    + ", but should be "
-                    + describe(due == null ? null : due.row()));
-          }
-        });
-  }
-
-  /** How the topic differs from the provider's table now, a sentence per key. */
-  List<String> differences() {
-    Map<String, JsonNode> truth = provider.table(channel);
-    Map<String, JsonNode> table = new HashMap<>();
-    keys.forEach(
-        (key, shown) -> {
-          if (shown.row != null) {
-            table.put(key, restamped(shown.row, truth.get(key)));
-          }
-        });
-    return provider.differences(channel, truth, table);
-  }
-
-  /**
-   * The one limit of Forward. A frame can be behind the topic: overtaken by a REST page, or part of
-   * a replay with no marked end that came too late to be held. If its version is equal or absent,
-   * nothing on the wire says so. Nor does SharpAPI's removal of a price have a time to compare.
-   */
-  private boolean haveNoOrder(JsonNode held, JsonNode streamed) {
-    return streamed == null
-        ? channel.equals("odds")
-        : VERSION_FIELDS.stream()
-            .filter(streamed::has)
-            .allMatch(name -> held.path(name).equals(streamed.path(name)));
-  }
-
-  private Version versionAt(String key, long atMs) {
-    Version found = null;
-    for (Version version : provider.history(channel, key)) {
-      found = version.atMs() <= atMs ? version : found;
+    if (envelope == null && excuses.mayBeWithdrawn(key, receivedAtMs)) {
+      return;
     }
-    return found;
+    int step = firstStep(key, key.floor);
+    if (step == KeyHistory.NOWHERE) {
+      step = firstStep(key, excuses.floor(key, receivedAtMs));
+    }
+    if (step != KeyHistory.NOWHERE) {
+      key.floor = step;
+      if (fromStream && envelope != null) {
+        streamed.add(new Streamed(key, step, receivedAtMs));
+      }
+    } else if (firstStep(key, 0) != KeyHistory.NOWHERE) {
+      throw broken(Promise.FORWARD, key, "went back to " + describe(envelope));
+    } else if (!excuses.mayBeMixed(key)) {
+      throw broken(Promise.FORWARD, key, "was never " + describe(envelope));
+    }
   }
 
-  /** A row that comes back to what was published gets no new record, so look again. */
-  private boolean stands(String key, JsonNode row, long position) {
-    return provider.history(channel, key).stream()
-        .filter(version -> version.position() >= position)
-        .anyMatch(
-            version ->
-                provider.versionsOf(channel, key, restamped(row, version.row())).contains(version));
+  /**
+   * The key's last record is now this one, and not by the job's doing: someone else wrote it, or
+   * Kafka lost the later ones. Nothing that the job had shown of the key still binds it.
+   *
+   * @param envelope null for a removal
+   */
+  KeyHistory replace(String name, JsonNode envelope) {
+    KeyHistory key = keys.get(name);
+    key.floor = 0;
+    show(key, envelope, 0);
+    return key;
+  }
+
+  List<String> keys() {
+    return List.copyOf(keys.keySet());
+  }
+
+  /** The scopes that have rows now, each with the first of its keys that REST can give. */
+  Map<String, String> firstKeyByScope() {
+    Map<String, String> first = new LinkedHashMap<>();
+    for (KeyHistory key : keys.values()) {
+      JsonNode row = key.trueRow(key.last());
+      if (row != null && !feed.isBeyondRest(channel, row)) {
+        first.putIfAbsent(key.scope, key.key);
+      }
+    }
+    return first;
+  }
+
+  /** True: each row that the status trusts has reached the version that it had at the horizon. */
+  void requireTrue(Status status, long horizonMs, long atMs) {
+    for (KeyHistory key : unsettled) {
+      if (!isTrusted(key, status) || (key.isInDoubt() && key.envelope.has("offerable"))) {
+        continue;
+      }
+      int due = key.stepAt(horizonMs);
+      boolean wrong =
+          key.reach < due && (key.reach != KeyHistory.NOWHERE || key.receivedAtMs <= atMs);
+      if (wrong
+          && !isBeyondRest(key, due)
+          && !isWithdrawnSince(key, atMs)
+          && !excuses.cover(key, due, status, atMs)) {
+        throw broken(
+            Promise.TRUE,
+            key,
+            "is %s at %d, but should be %s since %d, under %s"
+                .formatted(
+                    describe(key.envelope),
+                    atMs,
+                    describe(key.trueRow(due)),
+                    key.steps.get(due).atMs(),
+                    status));
+      }
+    }
+  }
+
+  /** How a key of these scopes differs from the provider's present row; null if none does. */
+  Supplier<String> difference(Predicate<String> scopes) {
+    for (KeyHistory key : unsettled) {
+      if (scopes.test(key.scope) && !(isBeyondRest(key, key.last()) && providerExcuses(key))) {
+        return () ->
+            "%s %s is %s, but should be %s"
+                .formatted(
+                    channel, key.key, describe(key.envelope), describe(key.trueRow(key.last())));
+      }
+    }
+    return null;
+  }
+
+  /** The consumer's rule. Only a whole topic or scope is trusted to lack no row. */
+  private static boolean isTrusted(KeyHistory key, Status status) {
+    String scope =
+        key.envelope == null ? key.scope : key.envelope.path("scope").asText(TopicId.WHOLE);
+    long freshSince = status.proof().freshSince();
+    return status.state() == State.LIVE
+        || status.proof().liveScopes().contains(scope)
+        || (key.envelope != null
+            && freshSince != 0
+            && key.envelope.path("provenAt").asLong() >= freshSince);
+  }
+
+  private boolean isWithdrawnSince(KeyHistory key, long atMs) {
+    return key.envelope == null
+        && key.receivedAtMs > atMs
+        && excuses.mayBeWithdrawn(key, key.receivedAtMs);
+  }
+
+  private void show(KeyHistory key, JsonNode envelope, long receivedAtMs) {
+    key.envelope = envelope;
+    key.receivedAtMs = receivedAtMs;
+    key.reach = key.last();
+    while (key.reach >= 0 && !isAsGood(key.trueRow(key.reach), key.shownRow())) {
+      key.reach--;
+    }
+    file(key);
+  }
+
+  private void file(KeyHistory key) {
+    if (key.isSettled()) {
+      unsettled.remove(key);
+    } else {
+      unsettled.add(key);
+    }
+  }
+
+  private int firstStep(KeyHistory key, int from) {
+    for (int step = from; step <= key.reach; step++) {
+      if (step == key.reach || isAsGood(key.trueRow(step), key.shownRow())) {
+        return step;
+      }
+    }
+    return KeyHistory.NOWHERE;
   }
 
   /** A SharpAPI price's timestamp is no version, and REST corrects no row for that alone. */
-  private JsonNode restamped(JsonNode row, JsonNode truth) {
-    return channel.equals("odds") && row != null && truth != null
-        ? row.<ObjectNode>deepCopy().set("timestamp", truth.get("timestamp"))
-        : row;
+  private boolean isAsGood(JsonNode truth, JsonNode shown) {
+    if (truth == null || shown == null || !channel.equals("odds")) {
+      return feed.provider().agree(channel, truth, shown);
+    }
+    for (Map.Entry<String, JsonNode> field : truth.properties()) {
+      if (!field.getKey().equals("timestamp")
+          && !Json.same(field.getValue(), shown.path(field.getKey()))) {
+        return false;
+      }
+    }
+    return truth.size() == shown.size();
   }
 
-  /** REST has neither the start of a half inning nor a linescore before the first pitch. */
-  private boolean isBeyondRest(Version due) {
-    return due != null
-        && due.row() != null
-        && (due.row().path("type").asText().equals("half_start")
-            || (channel.equals("linescore")
-                && due.row().at("/game/status").asText().equals("scheduled")));
+  private boolean isBeyondRest(KeyHistory key, int step) {
+    return key.trueRow(step) != null && feed.isBeyondRest(channel, key.trueRow(step));
   }
 
-  private Broken broken(Promise promise, String key, String how) {
-    return new Broken(promise, channel + " " + key + " " + how);
+  /** The provider knows whether an open stream was sent the row. */
+  private boolean providerExcuses(KeyHistory key) {
+    Map<String, JsonNode> shown = key.envelope == null ? Map.of() : Map.of(key.key, key.shownRow());
+    return feed.provider()
+        .differences(channel, Map.of(key.key, key.trueRow(key.last())), shown)
+        .isEmpty();
+  }
+
+  private Broken broken(Promise promise, KeyHistory key, String how) {
+    return new Broken(promise, channel + " " + key.key + " " + how);
   }
 
   private static String describe(JsonNode row) {

@@ -4,38 +4,45 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.linekeeper.job.rig.MemoryTopics;
 import io.linekeeper.job.rig.Rig;
+import io.linekeeper.job.simulation.Broken.Promise;
+import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.simulator.Fault;
-import io.linekeeper.simulator.SimulatedProvider;
+import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.TransportFault;
-import io.linekeeper.simulator.sharpapi.SharpApi;
 import io.linekeeper.simulator.sharpapi.SharpApiFault;
-import io.linekeeper.simulator.sportradar.SportradarFault;
-import io.linekeeper.simulator.unabated.Unabated;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /**
  * One run from one seed: a stretch of trouble, and then calm until every topic is live and right.
  */
 final class Simulation {
-  private static final long TROUBLE_MS = 25_000;
+  /** The change log's lag, a stalled page and the longest backoff, several times over. */
+  private static final long RECOVERY_MS = 3 * 60 * 60_000;
 
-  /** A stalled page, the longest backoff and the longest wait for a request, several times over. */
-  private static final long RECOVERY_MS = 10 * 60_000;
+  /** Calm goes in strides after this, because what is still missing waits for a long timer. */
+  private static final long FINE_CALM_MS = 20_000;
+
+  private static final long FIRST_TOUCH_MS = 3_000;
+  private static final long LONGEST_TOUCH_MS = 8 * 60_000;
+  private static final int STEPS_AFTER_A_STRIDE = 4;
 
   private final RandomGenerator random;
   private final Clock clock;
   private final Scenario scenario;
-  private final SimulatedProvider provider;
-  private final Network network;
+  private final List<Network> networks = new ArrayList<>();
+  private final Map<Network, List<Fault>> faults = new HashMap<>();
   private final MemoryTopics topics = new MemoryTopics();
   private final Consumers consumers;
   private final Cluster cluster;
-  private final List<Fault> faults = new ArrayList<>();
   private int longestDelayMs;
 
   /** The trace may be null. */
@@ -43,27 +50,17 @@ final class Simulation {
     random = new SplittableRandom(seed);
     clock = new Clock(Rig.START_MS, trace);
     scenario = Scenario.of(seed, random, clock.nowMs());
-    provider = scenario.provider();
     longestDelayMs = pick(List.of(0, 0, 200, 600, 2_500));
-    network = new Network(provider, clock, this::delayMs);
-    consumers = new Consumers(scenario.config(), network, topics);
-    cluster = new Cluster(scenario.config(), network, topics, consumers, random);
-    for (Fault fault : provider.faults()) {
-      boolean possible =
-          switch (fault.kind()) {
-            case RECOVERABLE -> true;
-            case SILENT -> scenario.audited();
-            // A spent quota is left alone for longer than a run lasts.
-            case HALTING -> fault != SportradarFault.QUOTA_EXCEEDED && random.nextInt(8) == 0;
-          };
-      // Runs that each leave faults out reach further than runs that all have every fault.
-      if (possible && (random.nextBoolean() || fault == TransportFault.DROPPED_CONNECTION)) {
-        faults.add(fault);
+    for (SimulatedFeed feed : scenario.feeds()) {
+      Network network = new Network(feed, clock, this::delayMs);
+      networks.add(network);
+      faults.put(network, chooseFaults(feed));
+      if (random.nextInt(4) == 0) {
+        feed.provider().varySseFraming();
       }
     }
-    if (random.nextInt(4) == 0) {
-      provider.varySseFraming();
-    }
+    consumers = new Consumers(scenario.config(), networks, topics, clock);
+    cluster = new Cluster(scenario, networks, topics, consumers, random);
   }
 
   Scenario scenario() {
@@ -71,10 +68,37 @@ final class Simulation {
   }
 
   void run() {
-    int stepsPerTrouble = pick(List.of(6, 12, 24));
     cluster.start();
-    while (clock.elapsedMs() < TROUBLE_MS) {
-      pass(100 + random.nextInt(400));
+    if (random.nextInt(scenario.timing().shortened() ? 8 : 3) == 0 && scenario.timing().audited()) {
+      endureOneFault();
+    } else {
+      endureTrouble();
+    }
+    recover();
+  }
+
+  /** Runs that each leave faults out reach further than runs that all have every fault. */
+  private List<Fault> chooseFaults(SimulatedFeed feed) {
+    List<Fault> chosen = new ArrayList<>();
+    for (Fault fault : feed.possibleFaults()) {
+      int oneIn =
+          switch (fault.kind()) {
+            case RECOVERABLE -> 3;
+            case MISLEADING, SILENT -> 2;
+            case LASTING -> 4;
+            case HALTING -> 16;
+          };
+      if (random.nextInt(oneIn) == 0 || fault == TransportFault.DROPPED_CONNECTION) {
+        chosen.add(fault);
+      }
+    }
+    return chosen;
+  }
+
+  private void endureTrouble() {
+    int stepsPerTrouble = pick(List.of(6, 12, 24));
+    while (clock.elapsedMs() < scenario.timing().choose(25_000, 200_000)) {
+      pass(stepMs());
       if (random.nextInt(stepsPerTrouble) == 0) {
         trouble();
       } else if (cluster.isLagging() && random.nextInt(20) == 0) {
@@ -83,91 +107,190 @@ final class Simulation {
       }
       cluster.step();
     }
-    recover();
+  }
+
+  /** A healthy job meets a fault that only audits reveal, and is left with it past every excuse. */
+  private void endureOneFault() {
+    Network network = pick(networks);
+    SimulatedFeed feed = network.feed;
+    List<Fault> subtle =
+        feed.possibleFaults().stream()
+            .filter(
+                fault ->
+                    fault.kind() != Fault.Kind.RECOVERABLE && fault.kind() != Fault.Kind.HALTING)
+            .toList();
+    endure(3 * feed.lagMs(TopicId.WHOLE));
+    for (int count = 1 + random.nextInt(3) / 2; count > 0; count--) {
+      inject(network, pick(subtle));
+    }
+    long auditMs = feed.isAudited() ? feed.auditMs(feed.channels().get(0), TopicId.WHOLE) : 0;
+    endure(2 * (auditMs + feed.lagMs(TopicId.WHOLE)) + 4 * scenario.timing().scanMs());
+  }
+
+  /** Lets the providers go about their business for that long, in the longest steps that serve. */
+  private void endure(long ms) {
+    long untilMs = clock.nowMs() + ms;
+    for (int steps = 1; clock.nowMs() < untilMs; steps++) {
+      boolean far = untilMs - clock.nowMs() > 10 * Timing.STRIDE_MS;
+      if (far && steps % STEPS_AFTER_A_STRIDE == 0) {
+        pass(Timing.STRIDE_MS);
+      } else if (far) {
+        idle(1_000);
+      } else {
+        pass(2 * stepMs());
+      }
+      cluster.step();
+    }
   }
 
   private void recover() {
     clock.note(() -> "calm");
-    provider.calm();
+    networks.forEach(this::calm);
     cluster.calm();
     longestDelayMs = 0;
-    network.act(this::change);
-    long calmAtMs = clock.nowMs();
-    List<String> shortfall;
-    do {
-      clock.advance(Math.min(1_000, 400 + (clock.nowMs() - calmAtMs) / 10));
-      network.act(provider::advance);
-      if (consumers.all().stream().anyMatch(Promises::isHalted)) {
+    Promises some = pick(consumers.topics()).promises;
+    List<String> scopes = List.copyOf(some.oracle.firstKeyByScope().keySet());
+    if (scopes.size() > 1 && some.isProvable() && some.feed.isAudited() && random.nextInt(6) == 0) {
+      recoverBeside(some, pick(scopes));
+    }
+    long sinceMs = clock.nowMs();
+    await(
+        Promise.RECOVERS,
+        () ->
+            consumers.topics().stream()
+                .map(topic -> topic.promises.shortfall(sinceMs, clock.nowMs()))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null));
+  }
+
+  /** After a gap, every scope must be proven again although one scope's pages go on failing. */
+  private void recoverBeside(Promises topic, String failing) {
+    Network network = networks.get(scenario.feeds().indexOf(topic.feed));
+    clock.note(() -> "pages fail for " + failing);
+    topic
+        .feed
+        .provider()
+        .failPagesUnder(
+            "/"
+                + failing
+                + (failing.contains("/") || topic.feed instanceof SportradarFeed ? "/" : ""));
+    inject(network, TransportFault.DROPPED_CONNECTION);
+    long sinceMs = clock.nowMs();
+    await(Promise.AVAILABLE, () -> topic.shortfallBeside(failing, sinceMs, clock.nowMs()));
+    clock.note(() -> "calm");
+    calm(network);
+  }
+
+  /** Rows go on changing, ever more rarely, since only a change can show a page to be current. */
+  private void await(Promise promise, Supplier<Supplier<String>> shortfall) {
+    long startMs = clock.nowMs();
+    long touchAtMs = startMs;
+    for (int steps = 1; ; steps++) {
+      long calmMs = clock.nowMs() - startMs;
+      boolean striding =
+          calmMs > FINE_CALM_MS * (scenario.timing().shortened() ? 3 : 1)
+              && steps % STEPS_AFTER_A_STRIDE == 0;
+      if (striding) {
+        networks.forEach(network -> network.witness.hinder(clock.nowMs() + Timing.STRIDE_MS));
+      }
+      idle(striding ? Timing.STRIDE_MS : Math.min(1_000, 500 + calmMs / 10));
+      if (clock.nowMs() >= touchAtMs) {
+        touchAtMs = clock.nowMs() + Math.min(LONGEST_TOUCH_MS, FIRST_TOUCH_MS + calmMs);
+        touchEveryScope();
+      }
+      if (consumers.topics().stream().anyMatch(topic -> topic.promises.isHalted())) {
         cluster.resync();
       }
       cluster.step();
-      shortfall =
-          consumers.all().stream()
-              .flatMap(promises -> promises.shortfall(calmAtMs, clock.nowMs()).stream())
-              .toList();
-    } while (!shortfall.isEmpty() && clock.nowMs() - calmAtMs < RECOVERY_MS);
-    if (!shortfall.isEmpty()) {
-      throw new Broken(Broken.Promise.RECOVERS, shortfall.get(0));
-    }
-  }
-
-  /** Lets time pass, in which the provider goes about its business. */
-  private void pass(long ms) {
-    clock.advance(ms);
-    network.act(provider::advance);
-    for (int changes = random.nextInt(4) - 1; changes > 0; changes--) {
-      network.act(this::change);
-    }
-  }
-
-  private void change(long nowMs) {
-    if (provider instanceof SharpApi sharpApi) {
-      sharpApi.step(pick(consumers.channels()), nowMs);
-    } else if (provider instanceof Unabated
-        && provider.openStreams() == 0
-        && random.nextInt(6) == 0) {
-      // No frame tells of a removal, so a client can know of one only by having been away.
-      List<String> keys = List.copyOf(provider.table("lines").keySet());
-      if (!keys.isEmpty()) {
-        provider.remove("lines", pick(keys), nowMs);
+      Supplier<String> missing = shortfall.get();
+      if (missing == null) {
+        return;
       }
-    } else {
-      provider.step(nowMs);
+      if (calmMs > RECOVERY_MS) {
+        throw new Broken(promise, missing.get());
+      }
+    }
+  }
+
+  private void touchEveryScope() {
+    for (Consumers.Topic topic : consumers.topics()) {
+      Promises promises = topic.promises;
+      SimulatedFeed feed = promises.feed;
+      Network network = networks.get(scenario.feeds().indexOf(feed));
+      if (!promises.isKeyed()) {
+        network.act(nowMs -> feed.provider().create(promises.channel, nowMs));
+      } else if (feed.isAudited() || !feed.isUnannounced(promises.channel, Json.object())) {
+        for (String key : promises.oracle.firstKeyByScope().values()) {
+          network.act(nowMs -> feed.touch(promises.channel, key, nowMs));
+        }
+      }
+    }
+  }
+
+  private long stepMs() {
+    return scenario.timing().shortened() ? 100 + random.nextInt(500) : 300 + random.nextInt(1_700);
+  }
+
+  /** Lets time pass, in which the providers only send what is due. */
+  private void idle(long ms) {
+    clock.advance(ms);
+    for (Network network : networks) {
+      network.act(network.feed.provider()::advance);
+    }
+  }
+
+  /** Lets time pass, in which the providers go about their business. */
+  private void pass(long ms) {
+    idle(ms);
+    for (Network network : networks) {
+      for (int changes = random.nextInt(4) - 1; changes > 0; changes--) {
+        network.act(network.feed::change);
+      }
     }
   }
 
   private void trouble() {
-    int draw = random.nextInt(20);
-    if (draw < 10) {
-      inject(pick(faults));
-    } else if (draw < 15) {
+    Network network = pick(networks);
+    int draw = random.nextInt(32);
+    if (draw < 18) {
+      inject(network, pick(faults.get(network)));
+    } else if (draw < 20) {
+      clock.note(() -> "calm for " + network.feed.name);
+      calm(network);
+    } else if (draw < 25) {
       clock.note(() -> "Flink lags");
       cluster.lag();
-    } else if (draw < 19) {
+    } else if (draw < 30) {
       crash();
+    } else if (draw < 31) {
+      overwrite(true);
     } else {
       clock.note(() -> "resync");
       cluster.resync();
     }
   }
 
-  private void inject(Fault fault) {
-    clock.note(() -> "fault " + fault);
-    if (fault.kind() == Fault.Kind.SILENT) {
-      consumers.all().forEach(promises -> promises.onSilentLoss(clock.nowMs()));
-    }
+  private void inject(Network network, Fault fault) {
+    clock.note(() -> "fault " + fault + " of " + network.feed.name);
+    network.witness.onFault(fault, clock.nowMs());
     if (fault == TransportFault.PONGS_ONLY || fault == SharpApiFault.FROZEN_SUBSCRIPTION) {
-      network.subscriptions().forEach(stream -> stream.freeze(fault == TransportFault.PONGS_ONLY));
+      network.subscriptions().forEach(Subscription::freeze);
     }
-    network.act(nowMs -> provider.inject(fault, nowMs));
+    network.act(nowMs -> network.feed.provider().inject(fault, nowMs));
+  }
+
+  private void calm(Network network) {
+    network.act(nowMs -> network.feed.provider().calm());
+    network.witness.onCalm(clock.nowMs());
   }
 
   private void crash() {
     clock.note(() -> "crash");
     cluster.kill();
     for (int steps = random.nextInt(8); steps >= 0; steps--) {
-      pass(100 + random.nextInt(400));
-      network.deliver(() -> {});
+      pass(stepMs());
+      networks.forEach(network -> network.deliver(() -> {}));
     }
     if (random.nextInt(4) == 0) {
       clock.note(() -> "older checkpoint");
@@ -177,16 +300,41 @@ final class Simulation {
       clock.note(() -> "compaction");
       cluster.compact();
     }
-    String channel = pick(consumers.channels());
-    int draw = random.nextInt(10);
-    if (draw == 0) {
-      clock.note(() -> "topic made again: " + channel);
-      consumers.makeAgain(channel);
-    } else if (draw == 1 && !topics.records(channel).isEmpty()) {
-      byte[] key = pick(topics.records(channel)).key();
-      topics.append(new Outgoing(channel, key, "foreign".getBytes(UTF_8), null, clock.nowMs()));
+    Consumers.Topic topic = pick(consumers.topics());
+    switch (random.nextInt(12)) {
+      case 0 -> {
+        clock.note(() -> "topic made again: " + topic.name);
+        consumers.makeAgain(topic);
+      }
+      case 1 -> {
+        clock.note(() -> "topic truncated: " + topic.name);
+        consumers.truncate(topic, 1 + random.nextInt(12));
+      }
+      case 2 -> overwrite(false);
+      case 3 -> move(pick(networks));
+      default -> {}
     }
     cluster.start();
+  }
+
+  /** Someone else removes a row, writes an old one again, or writes something that is no row. */
+  private void overwrite(boolean whileRunning) {
+    Consumers.Topic topic = pick(consumers.topics());
+    List<Outgoing> records = topics.records(topic.name);
+    if (topic.promises.isKeyed() && !records.isEmpty()) {
+      Outgoing old = pick(records);
+      int draw = random.nextInt(3);
+      byte[] value = draw == 0 ? null : draw == 1 ? old.value() : "foreign".getBytes(UTF_8);
+      consumers.overwrite(topic, old.key(), value, whileRunning);
+    }
+  }
+
+  private void move(Network network) {
+    if (network.feed instanceof SportradarFeed feed) {
+      feed.move(clock.advance(1));
+      clock.note(() -> "reconfigured: " + scenario);
+      network.witness.watchProvider(clock.nowMs());
+    }
   }
 
   private long delayMs() {

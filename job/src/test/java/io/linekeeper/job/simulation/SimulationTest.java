@@ -1,33 +1,63 @@
 package io.linekeeper.job.simulation;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 class SimulationTest {
   private static final long FIRST_SEED = Long.getLong("linekeeper.firstSeed", 0);
-  private static final long SEEDS = Long.getLong("linekeeper.seeds", 500);
-  private static final int MAX_FAILURES = 20;
+  private static final long SEEDS = Long.getLong("linekeeper.seeds", 1_000);
+  private static final int THREADS =
+      Integer.getInteger("linekeeper.threads", Runtime.getRuntime().availableProcessors());
+  private static final int MAX_FAILURES = Integer.getInteger("linekeeper.maxFailures", 20);
+
+  private final AtomicLong nextSeed = new AtomicLong(FIRST_SEED);
+  private final Map<Long, AssertionError> failures = new ConcurrentSkipListMap<>();
 
   @Test
   @Timeout(value = 1, unit = TimeUnit.DAYS)
-  void thePromisesHoldThroughRandomFaultsAndCrashes() {
-    List<AssertionError> failures = new ArrayList<>();
-    for (long seed = FIRST_SEED;
-        seed < FIRST_SEED + SEEDS && failures.size() < MAX_FAILURES;
-        seed++) {
+  void thePromisesHoldThroughRandomFaultsAndCrashes()
+      throws InterruptedException, ExecutionException {
+    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+    try {
+      Callable<Object> worker = Executors.callable(this::runSeeds);
+      for (Future<Object> done : threads.invokeAll(Collections.nCopies(THREADS, worker))) {
+        done.get();
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+    if (!failures.isEmpty()) {
+      List<AssertionError> all = new ArrayList<>(failures.values());
+      AssertionError first = all.remove(0);
+      all.forEach(first::addSuppressed);
+      throw first;
+    }
+  }
+
+  private void runSeeds() {
+    while (failures.size() < MAX_FAILURES) {
+      long seed = nextSeed.getAndIncrement();
+      if (seed >= FIRST_SEED + SEEDS) {
+        return;
+      }
       Simulation simulation = new Simulation(seed, SEEDS == 1 ? System.out::println : null);
       try {
         simulation.run();
       } catch (AssertionError | RuntimeException e) {
-        failures.add(new AssertionError(report(seed, simulation.scenario(), e), e));
+        failures.put(seed, new AssertionError(report(seed, simulation.scenario(), e), e));
       }
-    }
-    if (!failures.isEmpty()) {
-      failures.subList(1, failures.size()).forEach(failures.get(0)::addSuppressed);
-      throw failures.get(0);
     }
   }
 

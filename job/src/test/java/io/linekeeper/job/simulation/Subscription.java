@@ -10,6 +10,8 @@ import io.linekeeper.connectors.transport.JsonValueFramer;
 import io.linekeeper.connectors.transport.SseFramer;
 import io.linekeeper.connectors.transport.Transport;
 import io.linekeeper.schema.Slice;
+import io.linekeeper.simulator.Fault;
+import io.linekeeper.simulator.Frame.Subject;
 import io.linekeeper.simulator.Response;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -25,9 +27,7 @@ final class Subscription extends Exchange {
   /** Whether the provider still writes every change to it, or else says that it has not. */
   private boolean working;
 
-  private boolean onlyPongs;
   private boolean open;
-  private boolean delayed;
 
   /** Half of a JSON value cannot be told from a slow one until the next begins. */
   private boolean midFrame;
@@ -43,7 +43,7 @@ final class Subscription extends Exchange {
 
   /** Follows what the provider has written so far with a note of the time. */
   void mark() {
-    if (working) {
+    if (working && !isStalled()) {
       long providerMs = network.clock.nowMs();
       toJob(
           providerMs,
@@ -56,9 +56,19 @@ final class Subscription extends Exchange {
   }
 
   /** The provider has stopped sending changes on it, and does not say so. */
-  void freeze(boolean heartbeatsToo) {
-    onlyPongs |= working && heartbeatsToo;
+  void freeze() {
     working = false;
+  }
+
+  @Override
+  public void onWithheld(Fault fault, Subject subject) {
+    long sentAtMs = network.clock.nowMs();
+    toJob(
+        sentAtMs,
+        () -> {
+          network.clock.note(() -> "withheld by " + fault + ": " + subject);
+          network.witness.onWithheld(fault, subject, sentAtMs, network.clock.nowMs());
+        });
   }
 
   @Override
@@ -80,7 +90,6 @@ final class Subscription extends Exchange {
           network.clock.note(() -> "< open");
           open = true;
           hearing.opened(network.clock.nowMs());
-          noteDelay();
           listener.onOpen();
         });
   }
@@ -94,6 +103,7 @@ final class Subscription extends Exchange {
   public void send(byte[] bytes) {
     carry(
         Slice.of(bytes),
+        false,
         chunk -> {
           midFrame = framer instanceof JsonValueFramer;
           framer.feed(chunk);
@@ -102,7 +112,10 @@ final class Subscription extends Exchange {
 
   @Override
   public void sendText(String message) {
-    carry(Slice.of(message), data -> listener.onFrame(Frame.of(data)));
+    carry(
+        Slice.of(message),
+        message.startsWith("{\"type\":\"pong\""),
+        data -> listener.onFrame(Frame.of(data)));
   }
 
   @Override
@@ -136,23 +149,14 @@ final class Subscription extends Exchange {
     }
   }
 
-  private void noteDelay() {
-    if (open && delayed) {
-      hearing.lateFrame(network.clock.nowMs());
-    }
-  }
-
-  private void carry(Slice data, Consumer<Slice> reader) {
-    boolean signOfLife = !onlyPongs;
-    long arrivalMs = network.arrivalMs();
-    delayed |= arrivalMs > network.clock.nowMs();
-    noteDelay();
+  private void carry(Slice data, boolean pong, Consumer<Slice> reader) {
     toJob(
-        arrivalMs,
         () -> {
           network.clock.note(() -> "< " + data.toString().replaceAll("\\s+", " "));
-          if (signOfLife) {
-            hearing.signOfLife(network.clock.nowMs());
+          if (pong) {
+            hearing.pong(network.clock.nowMs());
+          } else {
+            hearing.frame(network.clock.nowMs());
           }
           reader.accept(data);
         });

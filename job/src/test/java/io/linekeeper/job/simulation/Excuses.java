@@ -1,0 +1,179 @@
+package io.linekeeper.job.simulation;
+
+import io.linekeeper.schema.message.Status;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What no client could know about one topic. Each excuse is for one key, and ends when a client
+ * could have found out.
+ */
+final class Excuses {
+  /** A stream that is dead on every connection is found out by the second audit that it fails. */
+  private static final int AUDITS_OF_A_DEAD_STREAM = 2;
+
+  /** A page yields to a busy row, so it takes several to show that a field of it is wrong. */
+  private static final int AUDITS_OF_A_BUSY_ROW = 3;
+
+  private static final int DISCARDS_THAT_END_TRUST = 5;
+  private static final long LEAST_GRACE_MS = 10_000;
+  private static final long STREAM_DELAY_MS = 5_000;
+
+  /** Why the job has not heard of a change. */
+  enum Cause {
+    /** No frame told of it, and none said that any was lost. */
+    UNANNOUNCED,
+    /** The same, for every change and on every connection. */
+    DEAD_STREAM,
+    /** Its frame looked like one of a new type, which a healthy provider may add at any time. */
+    DISGUISED,
+    /** A page from before it was served, and nothing showed the page's age. */
+    STALE_PAGE
+  }
+
+  /** The steps of a key, both included, that the job cannot have known of at that time. */
+  private record Loss(Cause cause, int first, int last, long atMs) {}
+
+  private final SimulatedFeed feed;
+  private final String channel;
+  private final Map<KeyHistory, List<Loss>> losses = new HashMap<>();
+  private final Map<String, Long> unreadableUntilMs = new HashMap<>();
+  private final Map<KeyHistory, Long> overwrittenUntilMs = new HashMap<>();
+  private long hinderedUntilMs;
+  private long deadSinceMs = Long.MAX_VALUE;
+  private int disguisedFrames;
+  private long starvedAtMs = Long.MAX_VALUE;
+
+  Excuses(SimulatedFeed feed, String channel) {
+    this.feed = feed;
+    this.channel = channel;
+  }
+
+  void lose(KeyHistory key, Cause cause, int first, int last, long nowMs) {
+    losses
+        .computeIfAbsent(key, unused -> new ArrayList<>())
+        .add(new Loss(cause, first, last, nowMs));
+    if (cause == Cause.DEAD_STREAM) {
+      deadSinceMs = Math.min(deadSinceMs, nowMs);
+    }
+  }
+
+  void onDisguisedFrame(long nowMs) {
+    if (++disguisedFrames == DISCARDS_THAT_END_TRUST) {
+      starvedAtMs = nowMs;
+    }
+  }
+
+  /** The stream has delivered something that the job could use. */
+  void onUsableFrame() {
+    disguisedFrames = 0;
+    starvedAtMs = Long.MAX_VALUE;
+  }
+
+  /** Until that time, something else may keep an audit from running or from being counted. */
+  void hinder(long untilMs) {
+    hinderedUntilMs = untilMs;
+    deadSinceMs = Long.MAX_VALUE;
+  }
+
+  void onUnreadable(String key, long untilMs) {
+    unreadableUntilMs.put(key, untilMs);
+  }
+
+  /** Someone else has written the key while the job ran. */
+  void onOverwritten(KeyHistory key) {
+    overwrittenUntilMs.put(key, Long.MAX_VALUE);
+  }
+
+  void onTopicChecked(long nowMs) {
+    overwrittenUntilMs.replaceAll((key, untilMs) -> Math.min(untilMs, nowMs));
+  }
+
+  /** The job has written the key. */
+  void onRecord(KeyHistory key) {
+    overwrittenUntilMs.remove(key);
+  }
+
+  /** Whether the job may have taken the row out of the topic because it could not read it. */
+  boolean mayBeWithdrawn(KeyHistory key, long atMs) {
+    return atMs <= unreadableUntilMs.getOrDefault(key.key, Long.MIN_VALUE);
+  }
+
+  /** Whether a partial update may have been applied to a row that lacks an unheard change. */
+  boolean mayBeMixed(KeyHistory key) {
+    return lossesOf(key).stream()
+        .anyMatch(loss -> loss.cause() == Cause.STALE_PAGE || loss.last() > key.floor);
+  }
+
+  /** The earliest step that a record received at that time may stand for. */
+  int floor(KeyHistory key, long atMs) {
+    int floor = key.floor;
+    for (Loss loss : lossesOf(key)) {
+      if (loss.cause() == Cause.STALE_PAGE && atMs <= loss.atMs() + feed.timing.scanMs()) {
+        floor = Math.min(floor, loss.first() - 1);
+      }
+    }
+    return floor;
+  }
+
+  /** Whether the key may fall short of the step that is due, under this status and at that time. */
+  boolean cover(KeyHistory key, int due, Status status, long atMs) {
+    if (atMs <= overwrittenUntilMs.getOrDefault(key, Long.MIN_VALUE)) {
+      return true;
+    }
+    List<Loss> own = lossesOf(key);
+    if (key.reach == KeyHistory.NOWHERE) {
+      return own.stream().anyMatch(loss -> stands(loss, key, AUDITS_OF_A_BUSY_ROW, status, atMs));
+    }
+    int heard = due;
+    while (heard > key.reach && isUnheard(key, heard, status, atMs)) {
+      heard--;
+    }
+    return heard <= key.reach;
+  }
+
+  private boolean isUnheard(KeyHistory key, int step, Status status, long atMs) {
+    for (Loss loss : lossesOf(key)) {
+      if (loss.first() <= step && step <= loss.last() && stands(loss, key, 1, status, atMs)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * An excuse ends when an audit that can see the change is due, or the status says it was made.
+   */
+  private boolean stands(Loss loss, KeyHistory key, int audits, Status status, long atMs) {
+    long lagMs = feed.lagMs(key.scope);
+    long visibleAtMs = loss.atMs() + lagMs;
+    long scanMs = feed.timing.scanMs();
+    long intervalMs = feed.auditMs(channel, key.scope);
+    if (audits == 1 && status.proof().auditedAt() > visibleAtMs + scanMs) {
+      return false;
+    }
+    boolean hindered = hinderedUntilMs >= loss.atMs() - intervalMs;
+    if (loss.cause() == Cause.DISGUISED) {
+      if (atMs > starvedAtMs) {
+        return false;
+      }
+      if (!hindered && audits == 1) {
+        return atMs <= visibleAtMs + scanMs;
+      }
+    }
+    if (loss.cause() == Cause.DEAD_STREAM && !hindered) {
+      long strikeMs = lagMs + intervalMs + STREAM_DELAY_MS + scanMs;
+      if (atMs - AUDITS_OF_A_DEAD_STREAM * strikeMs > deadSinceMs) {
+        return false;
+      }
+    }
+    long waitMs = hindered ? intervalMs + Math.max(intervalMs, LEAST_GRACE_MS) : intervalMs;
+    return !feed.isAudited() || atMs <= visibleAtMs + audits * (waitMs + scanMs);
+  }
+
+  private List<Loss> lossesOf(KeyHistory key) {
+    return losses.getOrDefault(key, List.of());
+  }
+}

@@ -1,0 +1,73 @@
+package io.linekeeper.job.simulation;
+
+import io.linekeeper.simulator.Json;
+import io.linekeeper.simulator.sharpapi.SharpApi;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** A feed of SharpAPI, on either transport. */
+final class SharpApiFeed extends SimulatedFeed {
+  private static final long LAG_MS = 20_000;
+
+  private final SharpApi provider;
+  private final String transport;
+  private final List<String> channels;
+
+  SharpApiFeed(String name, String transport, Timing timing, RandomGenerator random, long nowMs) {
+    super(name, timing, random);
+    this.transport = transport;
+    provider = new SharpApi(options(LAG_MS), nowMs);
+    channels = new ArrayList<>(List.of("odds"));
+    if (random.nextInt(5) == 0) {
+      channels.add(pick(provider.channels().subList(1, provider.channels().size())));
+    } else if (random.nextInt(30) == 0) {
+      channels.addAll(provider.channels().subList(1, provider.channels().size()));
+    }
+    if (transport.equals("sse")) {
+      channels.remove("closing_line");
+    }
+  }
+
+  @Override
+  SharpApi provider() {
+    return provider;
+  }
+
+  @Override
+  List<String> channels() {
+    return channels;
+  }
+
+  @Override
+  String yaml() {
+    return wideBudget()
+        + "provider: sharpapi\nbase-url: http://localhost:1\nwebsocket-url: ws://localhost:1\n"
+        + "transport: %s\nchannels: %s".formatted(transport, channels);
+  }
+
+  @Override
+  long lagMs(String scope) {
+    return timing.choose(Timing.SHORT_LAG_MS, LAG_MS);
+  }
+
+  @Override
+  long auditMs(String channel, String scope) {
+    return timing.choose(Timing.SHORT_AUDIT_MS, 30 * MINUTE_MS);
+  }
+
+  @Override
+  long longestQuietMs() {
+    return timing.choose(Timing.SHORT_IDLE_MS, 35_000);
+  }
+
+  @Override
+  void change(long nowMs) {
+    provider.step(pick(channels), nowMs);
+  }
+
+  @Override
+  void touch(String channel, String key, long nowMs) {
+    provider.update(channel, key, Json.object().put("volume", nowMs), nowMs);
+  }
+}
