@@ -41,7 +41,7 @@ import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 
 /**
- * One run of one feed through the production driver, guard and supervisor, on one thread, with maps
+ * One run of a job through the production driver, guard and supervisor, on one thread, with maps
  * for RocksDB and Kafka. A crash is a new job from the last {@link Checkpoint}.
  *
  * <p>{@link #pump} and {@link #checkpoint} move everything at once. {@link #emit}, the {@link
@@ -78,7 +78,7 @@ public final class MemoryJob {
   /**
    * What a job runs in.
    *
-   * @param transports by connection name
+   * @param transports by {@linkplain #qualify qualified} connection name
    * @param repairs takes the supervisor's requests, which reach the job through {@link #repair}
    */
   public record World(
@@ -92,12 +92,12 @@ public final class MemoryJob {
       int parallelism) {}
 
   private final JobConfig config;
-  private final Feed feed;
+  
   private final World world;
   private final MemoryTopics topics;
   private final Checkpoint restored;
   private final Map<String, Driver> drivers = new LinkedHashMap<>();
-  private final Map<String, Driver> driverByChannel = new LinkedHashMap<>();
+  private final Map<TopicId, Driver> driverByTopic = new LinkedHashMap<>();
   private final List<Subtask> subtasks = new ArrayList<>();
   private final Map<TopicId, SortedMap<String, ScopeState>> scopes = new HashMap<>();
   private final Map<TopicId, Supervisor> supervisors = new HashMap<>();
@@ -108,10 +108,10 @@ public final class MemoryJob {
   private final Router router = new Router();
   private long checkpointId;
 
-  /** Restores, reads the topics back and starts. The configuration has one feed. */
+  /** Restores, reads the topics back and starts.  */
   public MemoryJob(JobConfig config, World world, MemoryTopics topics, Checkpoint from) {
     this.config = config;
-    this.feed = config.feeds().get(0);
+    
     this.world = world;
     this.topics = topics;
     this.restored = from;
@@ -123,10 +123,21 @@ public final class MemoryJob {
                         scopesOf(topic)
                             .put(name, MemoryStorage.decode(StateFormats.SCOPE, bytes))));
     for (int i = 0; i < world.parallelism(); i++) {
-      subtasks.add(new Subtask(feed, from.shards(), world.cacheBytes(), topics, tally));
+      subtasks.add(new Subtask(config, from.shards(), world.cacheBytes(), topics, tally));
     }
-    Budget budget = new Budget(List.of(feed.settings()));
-    feed.connections().forEach(connection -> start(connection, budget));
+    for (Feed feed : config.feeds()) {
+      Budget budget = new Budget(List.of(feed.settings()));
+      feed.connections().forEach(connection -> start(feed, connection, budget));
+    }
+  }
+
+  /** What a channel's topic, or a connection, is called: among several feeds, after its feed. */
+  public static String qualify(JobConfig config, String feed, String name) {
+    return config.feeds().size() == 1 ? name : feed + "." + name;
+  }
+
+  static Feed feedOf(JobConfig config, TopicId topic) {
+    return config.feeds().stream().filter(feed -> feed.name().equals(topic.feed())).findAny().orElseThrow();
   }
 
   public void tick() {
@@ -175,7 +186,7 @@ public final class MemoryJob {
   }
 
   public void repair(RepairRequest request) {
-    driverByChannel.get(request.topic().channel()).repair(request);
+    driverByTopic.get(request.topic()).repair(request);
   }
 
   public void resync() {
@@ -188,15 +199,14 @@ public final class MemoryJob {
   public void check() {
     pump();
     long durableAtMs = world.clockMs().getAsLong();
-    driverByChannel.forEach(
-        (channel, driver) -> {
-          if (!feed.rules(channel).appendOnly()) {
+    driverByTopic.forEach(
+(topic, driver) -> { if (!feedOf(config, topic).rules(topic.channel()).appendOnly()) {
             Map<String, Change> last = new TreeMap<>();
-            for (Outgoing record : topics.read(channel, new SavedOffsets("", List.of()))) {
+            for (Outgoing record : topics.read(nameOf(topic), new SavedOffsets("", List.of()))) {
               String key = new String(record.key(), UTF_8);
               last.put(key, Envelopes.checksum(key, record.value()));
             }
-            TopicCheck check = driver.check(channel, durableAtMs);
+            TopicCheck check = driver.check(topic.channel(), durableAtMs);
             last.values().forEach(check::put);
             check.end();
           }
@@ -204,7 +214,7 @@ public final class MemoryJob {
   }
 
   public void anchor() {
-    driverByChannel.forEach((channel, driver) -> driver.anchor(channel, topics.end(channel)));
+    driverByTopic.forEach((topic, driver) -> driver.anchor(topic.channel(), topics.end(nameOf(topic))));
   }
 
   /** Starts a checkpoint at the source. */
@@ -267,15 +277,20 @@ public final class MemoryJob {
     barrier.passed = true;
   }
 
-  private void start(Connection connection, Budget budget) {
-    byte[] saved = restored.splits().get(connection.name());
+  private String nameOf(TopicId topic) {
+    return qualify(config, topic.feed(), topic.channel());
+  }
+
+  private void start(Feed feed, Connection connection, Budget budget) {
+    String name = qualify(config, feed.name(), connection.name());
+    byte[] saved = restored.splits().get(name);
     Split split =
         saved == null
             ? Split.fresh(feed.name(), connection.name(), connection.channels())
             : MemoryStorage.decode(StateFormats.SPLIT, saved).withChannels(connection.channels());
     Environment environment =
         new Environment(
-            world.transports().apply(connection.name()),
+            world.transports().apply(name),
             world.clockMs(),
             world.random(),
             world.key(),
@@ -284,24 +299,25 @@ public final class MemoryJob {
             world.queueBytes(),
             false);
     Driver driver = new Driver(feed, connection, split, environment);
-    drivers.put(connection.name(), driver);
+    drivers.put(name, driver);
     for (String channel : connection.channels()) {
-      driverByChannel.put(channel, driver);
-      readBack(driver, channel, split);
+      TopicId topic = new TopicId(feed.name(), channel);
+driverByTopic.put(topic, driver);
+readBack(driver, channel, nameOf(topic), split);
     }
     driver.start();
   }
 
-  private void readBack(Driver driver, String channel, Split split) {
+  private void readBack(Driver driver, String channel, String name, Split split) {
     SavedOffsets saved = split.offsets().get(channel);
-    String topicId = topics.end(channel).topicId();
+    String topicId = topics.end(name).topicId();
     boolean continuous =
         saved != null
             && saved.topicId().equals(topicId)
-            && topics.keepsRemovalsSince(channel, saved);
+            && topics.continuesFrom(name, saved);
     SavedOffsets from = continuous ? saved : new SavedOffsets(topicId, List.of());
     ReadBack readBack = driver.readBack(channel, from, continuous);
-    for (Outgoing record : topics.read(channel, from)) {
+    for (Outgoing record : topics.read(name, from)) {
       readBack.put(
           Envelopes.readBack(
               new String(record.key(), UTF_8), record.value(), record.stamp(), record.timestamp()),

@@ -12,10 +12,13 @@ import java.util.stream.IntStream;
 
 /** One topic of one partition. It remembers what compaction took, as a follower would. */
 final class MemoryLog {
-  final String id;
+  /** A truncation changes it too, as it does the leader epoch that is saved beside an offset. */
+  String id;
+
   final List<Outgoing> records = new ArrayList<>();
   private final BitSet compacted = new BitSet();
   private int lastLostRemoval = -1;
+private int compactedUpTo;
 
   MemoryLog(String id) {
     this.id = id;
@@ -33,8 +36,15 @@ final class MemoryLog {
     return offset > lastLostRemoval;
   }
 
+  void truncate(int kept) {
+    // Kafka compacts only what every replica has, so no election can take that.
+    records.subList(Math.max(kept, compactedUpTo), records.size()).clear();
+    id += "'";
+  }
+
   void compact(long removalsBeforeMs) {
-    Set<String> seen = new HashSet<>();
+    compactedUpTo = records.size();
+Set<String> seen = new HashSet<>();
     for (int offset = records.size() - 1; offset >= 0; offset--) {
       Outgoing record = records.get(offset);
       if (!seen.add(new String(record.key(), UTF_8))) {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What a job has written. It outlives the job, as Kafka does. Data topics go by channel. */
+/** What a job has written. It outlives the job, as Kafka does. Data topics go by channel, {@linkplain MemoryJob#qualify qualified} if there are several feeds. */
 public final class MemoryTopics {
   static final String REJECTS = "rejects";
 
@@ -40,6 +40,11 @@ public final class MemoryTopics {
   /** Deletes the channel's topic, and creates it empty under another id. */
   public void makeAgain(String channel) {
     logs.put(channel, new MemoryLog(log(channel).id + "+"));
+  }
+
+  /** Loses all but the first so many records, as an unclean election does. */
+  public void truncate(String channel, int kept) {
+    log(channel).truncate(kept);
   }
 
   /** The channel read as a table: envelopes by key. */
@@ -99,7 +104,7 @@ public final class MemoryTopics {
     return log(channel).read(offset(from));
   }
 
-  boolean keepsRemovalsSince(String channel, SavedOffsets saved) {
+  boolean continuesFrom(String channel, SavedOffsets saved) {
     return log(channel).keepsRemovalsFrom(offset(saved));
   }
 

@@ -1,5 +1,7 @@
 package io.linekeeper.job.rig;
 
+import io.linekeeper.job.config.JobConfig;
+
 import io.linekeeper.connectors.dialect.Feed;
 import io.linekeeper.connectors.driver.Tally;
 import io.linekeeper.job.guard.GuardOutput;
@@ -27,7 +29,7 @@ public final class Subtask {
   private final RowGuard guard;
 
   Subtask(
-      Feed feed,
+      JobConfig config,
       Map<String, MemoryStorage> restored,
       long cacheBytes,
       MemoryTopics topics,
@@ -35,7 +37,7 @@ public final class Subtask {
     this.topics = topics;
     this.guard =
         new RowGuard(
-            topic -> GuardedTopic.of(feed, topic, topic.channel(), MemoryTopics.REJECTS),
+            topic -> GuardedTopic.of(MemoryJob.feedOf(config, topic), topic, MemoryJob.qualify(config, topic.feed(), topic.channel()), MemoryTopics.REJECTS),
             key ->
                 shards.computeIfAbsent(
                     key, unused -> restored.getOrDefault(key, new MemoryStorage()).copy()),

@@ -160,7 +160,7 @@ final class Cluster {
       consumers.forEach(promises -> promises.onCaughtUp(clock.nowMs()));
     }
     checkpoint(lagging);
-    if (random.nextInt(STEPS_PER_CHECK) == 0) {
+    if (!lagging && random.nextInt(STEPS_PER_CHECK) == 0) {
       check();
     }
   }
@@ -168,6 +168,9 @@ final class Cluster {
   private void check() {
     clock.note(() -> "topics are checked");
     job.check();
+job.pump();
+consumers.poll();
+consumers.forEach(promises -> promises.oracle.excuses.onTopicChecked(clock.nowMs()));
   }
 
   private void hinder(long untilMs) {

@@ -89,8 +89,8 @@ final class Consumers {
 
   /** An unclean election takes the topic's last records. */
   void truncate(Topic topic, int lost) {
-    topic.offset = Math.max(0, topic.offset - lost);
-    topics.truncate(topic.name, topic.offset);
+    topics.truncate(topic.name, topic.offset - lost);
+topic.offset = topics.records(topic.name).size();
     topic.promises.onLoss(topics.records(topic.name));
   }
 

@@ -43,7 +43,7 @@ record Scenario(Timing timing, List<SimulatedFeed> feeds) {
     }
     yaml.append("feeds:\n");
     for (SimulatedFeed feed : feeds) {
-      String key = "api-key: ${env:KEY_OF_" + feed.name + "}\n";
+      String key = "api-key: ${env:KEY_OF_" + feed.name + "}\nallow-plain-http: true\n";
       yaml.append("  " + feed.name + ":\n" + (key + feed.timingYaml() + feed.yaml()).indent(4));
     }
     if (CONFIGS.size() > MAX_CONFIGS) {
