@@ -116,10 +116,7 @@ final class StreamArbiter {
 
   private void acceptOvertaken(Edit edit, Change change, Event.Rows frame) {
     Json update = Json.trusted(change.body());
-    Json next = change.kind() == Change.Kind.REPLACE ? update : rules.merge(edit.body, update);
-    if (change.kind() == Change.Kind.REMOVE
-        || edit.body.isMissing()
-        || !rules.reload(edit.body, next).equals(edit.body)) {
+    if (change.kind() == Change.Kind.REMOVE || edit.body.isMissing() || alters(edit.body, change)) {
       refuse("late-frame");
       setAside(edit, change, frame.at(), Doubt.LATE_FRAME);
     } else if (isWhole(edit, change, update) && !rules.isStale(edit.body, update)) {
@@ -128,6 +125,12 @@ final class StreamArbiter {
     } else if (edit.row.unsettled != null) {
       setAside(edit, change, frame.at(), edit.row.doubt());
     }
+  }
+
+  private boolean alters(Json held, Change change) {
+    Json update = Json.trusted(change.body());
+    Json next = change.kind() == Change.Kind.REPLACE ? update : rules.merge(held, update);
+    return !rules.reload(held, next).equals(held);
   }
 
   private void apply(

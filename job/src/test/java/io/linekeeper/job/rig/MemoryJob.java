@@ -92,7 +92,7 @@ public final class MemoryJob {
       int parallelism) {}
 
   private final JobConfig config;
-  
+
   private final World world;
   private final MemoryTopics topics;
   private final Checkpoint restored;
@@ -108,10 +108,10 @@ public final class MemoryJob {
   private final Router router = new Router();
   private long checkpointId;
 
-  /** Restores, reads the topics back and starts.  */
+  /** Restores, reads the topics back and starts. */
   public MemoryJob(JobConfig config, World world, MemoryTopics topics, Checkpoint from) {
     this.config = config;
-    
+
     this.world = world;
     this.topics = topics;
     this.restored = from;
@@ -137,7 +137,10 @@ public final class MemoryJob {
   }
 
   static Feed feedOf(JobConfig config, TopicId topic) {
-    return config.feeds().stream().filter(feed -> feed.name().equals(topic.feed())).findAny().orElseThrow();
+    return config.feeds().stream()
+        .filter(feed -> feed.name().equals(topic.feed()))
+        .findAny()
+        .orElseThrow();
   }
 
   public void tick() {
@@ -200,7 +203,8 @@ public final class MemoryJob {
     pump();
     long durableAtMs = world.clockMs().getAsLong();
     driverByTopic.forEach(
-(topic, driver) -> { if (!feedOf(config, topic).rules(topic.channel()).appendOnly()) {
+        (topic, driver) -> {
+          if (!feedOf(config, topic).rules(topic.channel()).appendOnly()) {
             Map<String, Change> last = new TreeMap<>();
             for (Outgoing record : topics.read(nameOf(topic), new SavedOffsets("", List.of()))) {
               String key = new String(record.key(), UTF_8);
@@ -214,7 +218,8 @@ public final class MemoryJob {
   }
 
   public void anchor() {
-    driverByTopic.forEach((topic, driver) -> driver.anchor(topic.channel(), topics.end(nameOf(topic))));
+    driverByTopic.forEach(
+        (topic, driver) -> driver.anchor(topic.channel(), topics.end(nameOf(topic))));
   }
 
   /** Starts a checkpoint at the source. */
@@ -302,8 +307,8 @@ public final class MemoryJob {
     drivers.put(name, driver);
     for (String channel : connection.channels()) {
       TopicId topic = new TopicId(feed.name(), channel);
-driverByTopic.put(topic, driver);
-readBack(driver, channel, nameOf(topic), split);
+      driverByTopic.put(topic, driver);
+      readBack(driver, channel, nameOf(topic), split);
     }
     driver.start();
   }
@@ -312,9 +317,7 @@ readBack(driver, channel, nameOf(topic), split);
     SavedOffsets saved = split.offsets().get(channel);
     String topicId = topics.end(name).topicId();
     boolean continuous =
-        saved != null
-            && saved.topicId().equals(topicId)
-            && topics.continuesFrom(name, saved);
+        saved != null && saved.topicId().equals(topicId) && topics.continuesFrom(name, saved);
     SavedOffsets from = continuous ? saved : new SavedOffsets(topicId, List.of());
     ReadBack readBack = driver.readBack(channel, from, continuous);
     for (Outgoing record : topics.read(name, from)) {

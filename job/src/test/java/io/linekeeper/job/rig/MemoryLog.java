@@ -18,7 +18,7 @@ final class MemoryLog {
   final List<Outgoing> records = new ArrayList<>();
   private final BitSet compacted = new BitSet();
   private int lastLostRemoval = -1;
-private int compactedUpTo;
+  private int compactedUpTo;
 
   MemoryLog(String id) {
     this.id = id;
@@ -44,7 +44,7 @@ private int compactedUpTo;
 
   void compact(long removalsBeforeMs) {
     compactedUpTo = records.size();
-Set<String> seen = new HashSet<>();
+    Set<String> seen = new HashSet<>();
     for (int offset = records.size() - 1; offset >= 0; offset--) {
       Outgoing record = records.get(offset);
       if (!seen.add(new String(record.key(), UTF_8))) {

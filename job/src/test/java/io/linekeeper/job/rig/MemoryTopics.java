@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What a job has written. It outlives the job, as Kafka does. Data topics go by channel, {@linkplain MemoryJob#qualify qualified} if there are several feeds. */
+/**
+ * What a job has written. It outlives the job, as Kafka does. Data topics go by channel,
+ * {@linkplain MemoryJob#qualify qualified} if there are several feeds.
+ */
 public final class MemoryTopics {
   static final String REJECTS = "rejects";
 

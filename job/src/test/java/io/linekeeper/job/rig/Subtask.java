@@ -1,9 +1,7 @@
 package io.linekeeper.job.rig;
 
-import io.linekeeper.job.config.JobConfig;
-
-import io.linekeeper.connectors.dialect.Feed;
 import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.guard.GuardOutput;
 import io.linekeeper.job.guard.GuardedTopic;
 import io.linekeeper.job.guard.RowGuard;
@@ -37,7 +35,12 @@ public final class Subtask {
     this.topics = topics;
     this.guard =
         new RowGuard(
-            topic -> GuardedTopic.of(MemoryJob.feedOf(config, topic), topic, MemoryJob.qualify(config, topic.feed(), topic.channel()), MemoryTopics.REJECTS),
+            topic ->
+                GuardedTopic.of(
+                    MemoryJob.feedOf(config, topic),
+                    topic,
+                    MemoryJob.qualify(config, topic.feed(), topic.channel()),
+                    MemoryTopics.REJECTS),
             key ->
                 shards.computeIfAbsent(
                     key, unused -> restored.getOrDefault(key, new MemoryStorage()).copy()),

@@ -168,9 +168,9 @@ final class Cluster {
   private void check() {
     clock.note(() -> "topics are checked");
     job.check();
-job.pump();
-consumers.poll();
-consumers.forEach(promises -> promises.oracle.excuses.onTopicChecked(clock.nowMs()));
+    job.pump();
+    consumers.poll();
+    consumers.forEach(promises -> promises.oracle.excuses.onTopicChecked(clock.nowMs()));
   }
 
   private void hinder(long untilMs) {

@@ -90,7 +90,7 @@ final class Consumers {
   /** An unclean election takes the topic's last records. */
   void truncate(Topic topic, int lost) {
     topics.truncate(topic.name, topic.offset - lost);
-topic.offset = topics.records(topic.name).size();
+    topic.offset = topics.records(topic.name).size();
     topic.promises.onLoss(topics.records(topic.name));
   }
 

@@ -91,7 +91,9 @@ final class Promises {
           status,
           "is as of a time after the last frame");
       // A status that trusts only rows from after its asOf claims nothing of that time.
-      require((status.proof().freshSince() > status.asOf() && status.proof().liveScopes().isEmpty()) || hearing.wasConnected(status.asOf() - CLOCK_LEAD_MS, status.asOf()),
+      require(
+          (status.proof().freshSince() > status.asOf() && status.proof().liveScopes().isEmpty())
+              || hearing.wasConnected(status.asOf() - CLOCK_LEAD_MS, status.asOf()),
           status,
           "had no stream open");
       requireTrue(status, status.asOf());

@@ -1,6 +1,5 @@
 package io.linekeeper.job.simulation;
 
-
 /** Compares the times that rows are stamped with, to the second. */
 final class Stamps {
   private static final int YEAR = "2027".length();

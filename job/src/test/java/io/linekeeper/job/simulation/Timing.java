@@ -1,6 +1,5 @@
 package io.linekeeper.job.simulation;
 
-
 /**
  * The periods that a run's feeds are configured with.
  *
