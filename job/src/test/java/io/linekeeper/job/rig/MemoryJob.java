@@ -206,7 +206,8 @@ public final class MemoryJob {
         (topic, driver) -> {
           if (!feedOf(config, topic).rules(topic.channel()).appendOnly()) {
             Map<String, Change> last = new TreeMap<>();
-            for (Outgoing record : topics.read(nameOf(topic), new SavedOffsets("", List.of()))) {
+            for (Outgoing record :
+                topics.read(nameOf(topic), new SavedOffsets("", List.of(), List.of()))) {
               String key = new String(record.key(), UTF_8);
               last.put(key, Envelopes.checksum(key, record.value()));
             }
@@ -318,7 +319,7 @@ public final class MemoryJob {
     String topicId = topics.end(name).topicId();
     boolean continuous =
         saved != null && saved.topicId().equals(topicId) && topics.continuesFrom(name, saved);
-    SavedOffsets from = continuous ? saved : new SavedOffsets(topicId, List.of());
+    SavedOffsets from = continuous ? saved : new SavedOffsets(topicId, List.of(), List.of());
     ReadBack readBack = driver.readBack(channel, from, continuous);
     for (Outgoing record : topics.read(name, from)) {
       readBack.put(

@@ -100,7 +100,7 @@ public final class MemoryTopics {
   }
 
   SavedOffsets end(String channel) {
-    return new SavedOffsets(log(channel).id, List.of((long) records(channel).size()));
+    return new SavedOffsets(log(channel).id, List.of((long) records(channel).size()), List.of(0));
   }
 
   List<Outgoing> read(String channel, SavedOffsets from) {

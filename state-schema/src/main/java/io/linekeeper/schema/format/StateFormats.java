@@ -15,6 +15,7 @@ import io.linekeeper.schema.state.Split;
 import io.linekeeper.schema.state.UnassignedSplits;
 import io.linekeeper.schema.state.Unsettled;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The formats of what checkpoints and savepoints hold. */
@@ -167,7 +168,7 @@ public final class StateFormats {
       };
 
   public static final Format<Split> SPLIT =
-      new Format<>("split", Split.class, 1) {
+      new Format<>("split", Split.class, 2) {
         @Override
         void write(Split split, Out out) throws IOException {
           out.text(split.feed()).text(split.connection()).texts(split.channels());
@@ -177,7 +178,8 @@ public final class StateFormats {
               saved ->
                   out.text(saved.getKey())
                       .text(saved.getValue().topicId())
-                      .each(saved.getValue().offsets(), out::number));
+                      .each(saved.getValue().offsets(), out::number)
+                      .each(saved.getValue().leaderEpochs(), out::count));
           out.each(
               split.requestsByDay().entrySet(),
               day -> out.number(day.getKey()).number(day.getValue()));
@@ -193,7 +195,13 @@ public final class StateFormats {
               in.text(),
               in.bytes(),
               in.text(),
-              in.map(in::text, () -> new SavedOffsets(in.text(), in.each(in::number))),
+              in.map(
+                  in::text,
+                  () ->
+                      new SavedOffsets(
+                          in.text(),
+                          in.each(in::number),
+                          stored == 1 ? List.of() : in.each(in::count))),
               in.map(in::number, in::number),
               in.number(),
               in.number(),

@@ -1,5 +1,6 @@
 package io.linekeeper.schema.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.HeldRow;
 import java.io.IOException;
+import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputDeserializer;
@@ -47,21 +49,62 @@ final class FormatSerializerTest {
     DataOutputSerializer out = new DataOutputSerializer(16);
     TypeSerializerSnapshot.writeVersionedSnapshot(out, rows.snapshotConfiguration());
 
-    assertThat(out.getCopyOfBuffer()).isEqualTo(stored(1, "row"));
+    assertThat(out.getCopyOfBuffer()).isEqualTo(stored(2, "row"));
   }
 
   @Test
   void stateIsRestoredOnlyAsTheFormatThatWroteIt() throws IOException {
     TypeSerializerSnapshot<HeldRow> current = rows.snapshotConfiguration();
 
-    assertThat(restore(1, "row").restoreSerializer()).isEqualTo(rows);
-    assertThat(current.resolveSchemaCompatibility(restore(1, "row")).isCompatibleAsIs()).isTrue();
-    assertThat(current.resolveSchemaCompatibility(restore(1, "scope")).isIncompatible()).isTrue();
+    assertThat(restore(2, "row").restoreSerializer()).isEqualTo(rows);
+    assertThat(current.resolveSchemaCompatibility(restore(2, "row")).isCompatibleAsIs()).isTrue();
+    assertThat(current.resolveSchemaCompatibility(restore(2, "scope")).isIncompatible()).isTrue();
+  }
+
+  @Test
+  void olderStateIsReadAsItWasWrittenAndThenMigrated() throws IOException {
+    TypeSerializerSnapshot<HeldRow> old = restore(1, "row");
+    byte[] bytes = PinnedBytes.of(1, "HeldRow").toArray();
+
+    HeldRow row = old.restoreSerializer().deserialize(new DataInputDeserializer(bytes));
+
+    assertThat(
+            rows.snapshotConfiguration()
+                .resolveSchemaCompatibility(old)
+                .isCompatibleAfterMigration())
+        .isTrue();
+    assertThat(row.body).asString(UTF_8).isEqualTo("body");
+    assertThat(rows.copy(row)).usingRecursiveComparison().isEqualTo(row);
+  }
+
+  /** Flink copies the bytes of a state that the job has not opened, without reading them. */
+  @Test
+  void anUnopenedOldStateIsSavedAgainUnderItsOldVersion() throws Exception {
+    TypeSerializerSnapshot<HeldRow> old = restore(1, "row");
+    TypeSerializer<HeldRow> restored = InstantiationUtil.clone(old.restoreSerializer());
+
+    for (TypeSerializerSnapshot<HeldRow> again : List.of(old, restored.snapshotConfiguration())) {
+      DataOutputSerializer out = new DataOutputSerializer(16);
+      TypeSerializerSnapshot.writeVersionedSnapshot(out, again);
+      assertThat(out.getCopyOfBuffer()).isEqualTo(stored(1, "row"));
+    }
+  }
+
+  @Test
+  void newBytesAreNeverWrittenUnderAnOldVersion() throws IOException {
+    TypeSerializerSnapshot<HeldRow> old = restore(1, "row");
+
+    assertThat(old.restoreSerializer()).isNotEqualTo(rows);
+    assertThat(old.resolveSchemaCompatibility(rows.snapshotConfiguration()).isIncompatible())
+        .isTrue();
+    assertThatThrownBy(
+            () -> old.restoreSerializer().serialize(new HeldRow(), new DataOutputSerializer(16)))
+        .hasMessageContaining("no longer written in format 1");
   }
 
   @Test
   void stateFromALaterReleaseIsRefused() {
-    assertThatIOException().isThrownBy(() -> restore(2, "row")).withMessageContaining("format 2");
+    assertThatIOException().isThrownBy(() -> restore(3, "row")).withMessageContaining("format 3");
     assertThatThrownBy(() -> restore(1, "ledger")).hasMessageContainingAll("ledger", "release");
   }
 

@@ -38,15 +38,16 @@ final class FormatTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {-1, 0, Format.VERSION + 1})
-  void anUnknownVersionIsRefusedByName(int version) throws Exception {
+  @Test
+  void anUnknownVersionIsRefusedByName() throws Exception {
     for (Format<?> format : formats()) {
       byte[] bytes = sample(format, 1);
 
-      assertThatIOException()
-          .isThrownBy(() -> format.fromBytes(version, Slice.of(bytes)))
-          .withMessageContainingAll(format.name(), "format " + version, "release");
+      for (int version : List.of(-1, 0, format.version() + 1)) {
+        assertThatIOException()
+            .isThrownBy(() -> format.fromBytes(version, Slice.of(bytes)))
+            .withMessageContainingAll(format.name(), "format " + version, "release");
+      }
     }
   }
 
@@ -59,7 +60,7 @@ final class FormatTest {
 
       for (Slice wrong : List.of(longer, shorter)) {
         assertThatIOException()
-            .isThrownBy(() -> format.fromBytes(Format.VERSION, wrong))
+            .isThrownBy(() -> format.fromBytes(format.version(), wrong))
             .withMessageContaining("corrupt");
       }
     }
@@ -72,7 +73,7 @@ final class FormatTest {
 
     for (Format<?> format : List.of(StreamFormats.EMITTED, StateFormats.UNASSIGNED_SPLITS)) {
       assertThatIOException()
-          .isThrownBy(() -> format.fromBytes(Format.VERSION, bytes))
+          .isThrownBy(() -> format.fromBytes(format.version(), bytes))
           .withMessageContaining("claims a length of " + length);
     }
   }
@@ -84,7 +85,7 @@ final class FormatTest {
       byte[] bytes = sample(format, seed);
       bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
 
-      assertThat(catchThrowable(() -> format.fromBytes(Format.VERSION, Slice.of(bytes))))
+      assertThat(catchThrowable(() -> format.fromBytes(format.version(), Slice.of(bytes))))
           .satisfiesAnyOf(
               e -> assertThat(e).isNull(), e -> assertThat(e).isInstanceOf(IOException.class));
     }
@@ -96,14 +97,15 @@ final class FormatTest {
     ByteBuffer.wrap(bytes).putInt(64);
 
     assertThatIOException()
-        .isThrownBy(() -> StateFormats.SHARD.fromBytes(Format.VERSION, Slice.of(bytes)))
+        .isThrownBy(
+            () -> StateFormats.SHARD.fromBytes(StateFormats.SHARD.version(), Slice.of(bytes)))
         .withMessageContaining("64 shards");
   }
 
   private static <T> void assertRoundTrip(Format<T> format, long seed) throws Exception {
     T value = new RandomValues(seed).of(format.type());
 
-    assertThat(format.fromBytes(Format.VERSION, Slice.of(format.toBytes(value))))
+    assertThat(format.fromBytes(format.version(), Slice.of(format.toBytes(value))))
         .as(format.name())
         .usingRecursiveComparison()
         .withEqualsForType(Arrays::equals, byte[].class)

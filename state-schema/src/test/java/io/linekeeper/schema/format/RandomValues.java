@@ -1,6 +1,7 @@
 package io.linekeeper.schema.format;
 
 import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.event.Event;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Field;
@@ -51,6 +52,8 @@ final class RandomValues {
       Object value = value(field.getAnnotatedType());
       if (field.get(state) instanceof Collection<?> held) {
         Collection.class.getMethod("addAll", Collection.class).invoke(held, value);
+      } else if (field.get(state) instanceof Map<?, ?> held) {
+        Map.class.getMethod("putAll", Map.class).invoke(held, value);
       } else {
         field.set(state, value);
       }
@@ -69,7 +72,7 @@ final class RandomValues {
     return switch (type.getSimpleName()) {
       case "long", "Long" ->
           pick(new Long[] {0L, Long.MIN_VALUE, random.nextLong(), random.nextLong()});
-      case "int" -> random.nextInt();
+      case "int", "Integer" -> random.nextInt();
       case "boolean" -> random.nextBoolean();
       case "String" -> text();
       case "byte[]" -> Slice.of(text()).array();
@@ -82,7 +85,8 @@ final class RandomValues {
     AnnotatedType[] parts = type.getAnnotatedActualTypeArguments();
     Map<Object, Object> entries = new LinkedHashMap<>();
     for (int left = random.nextInt(4); left > 0; left--) {
-      entries.put(value(parts[0]), value(parts[parts.length - 1]));
+      Object value = value(parts[parts.length - 1]);
+      entries.put(parts.length == 1 ? value : keyOf(value, parts[0]), value);
     }
     Object raw = ((ParameterizedType) type.getType()).getRawType();
     return raw == Map.class
@@ -90,6 +94,14 @@ final class RandomValues {
         : raw == List.class
             ? new ArrayList<>(entries.keySet())
             : new LinkedHashSet<>(entries.keySet());
+  }
+
+  /** A shard keeps its scans and its unfit rows under a field of their own. */
+  private Object keyOf(Object value, AnnotatedType type) throws ReflectiveOperationException {
+    if (value instanceof Event.Begin scan) {
+      return scan.scope();
+    }
+    return value instanceof Event.Unfit unfit ? unfit.key() : value(type);
   }
 
   /** Now and then longer than {@code writeUTF} could write. */
