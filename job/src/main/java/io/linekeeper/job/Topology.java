@@ -84,7 +84,7 @@ public final class Topology {
                 new FormatType<>(StreamFormats.STATUS),
                 new SupervisorOperator(config))
             .uid("supervisor");
-    statuses.sinkTo(new StatusSink(kafka, owner)).uid("status-sink").name("Status");
+    statuses.sinkTo(new StatusSink(config, owner)).uid("status-sink").name("Status");
     statuses
         .getSideOutput(SupervisorOperator.REQUESTS)
         .sinkTo(Sinks.atLeastOnce(kafka))

@@ -93,6 +93,7 @@ final class FeedReader implements SourceReader<Emitted, FeedSplit> {
 
   @Override
   public List<FeedSplit> snapshotState(long checkpointId) {
+    runners.forEach(runner -> runner.checkpointBegins(checkpointId));
     return Stream.concat(unstarted.stream(), runners.stream().map(Runner::snapshot))
         .map(FeedSplit::new)
         .toList();
@@ -100,7 +101,7 @@ final class FeedReader implements SourceReader<Emitted, FeedSplit> {
 
   @Override
   public void notifyCheckpointComplete(long checkpointId) {
-    runners.forEach(Runner::checkpointCompleted);
+    runners.forEach(runner -> runner.checkpointCompleted(checkpointId));
   }
 
   @Override

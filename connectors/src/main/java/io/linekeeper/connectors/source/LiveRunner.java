@@ -2,8 +2,11 @@ package io.linekeeper.connectors.source;
 
 import io.linekeeper.connectors.driver.Driver;
 import io.linekeeper.schema.event.Emitted;
+import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.Split;
 import java.time.Duration;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,11 @@ final class LiveRunner extends Runner {
   private final Driver driver;
   private final Supplier<TopicAccess> access;
   private volatile boolean checkpointed;
+  private volatile long durableAtMs;
+
+  // These two belong to Flink's thread. All that was received before a tick is ahead of it.
+  private final NavigableMap<Long, Long> lastTickByCheckpoint = new TreeMap<>();
+  private long lastTickAtMs;
 
   LiveRunner(Split split, Driver driver, Supplier<TopicAccess> access, Runnable onAvailable) {
     super(split, onAvailable);
@@ -44,6 +52,7 @@ final class LiveRunner extends Runner {
       while (!Thread.currentThread().isInterrupted()) {
         topics.listen(POLL);
         driver.tick();
+        topics.check(durableAtMs);
         if (System.currentTimeMillis() >= anchorAtMs) {
           anchorAtMs = System.currentTimeMillis() + ANCHOR_MS;
           split.channels().forEach(topics::anchor);
@@ -54,7 +63,11 @@ final class LiveRunner extends Runner {
 
   @Override
   @Nullable Emitted next() {
-    return driver.outbox().poll();
+    Emitted emitted = driver.outbox().poll();
+    if (emitted != null && emitted.event() instanceof Event.Tick tick) {
+      lastTickAtMs = tick.at();
+    }
+    return emitted;
   }
 
   @Override
@@ -63,8 +76,15 @@ final class LiveRunner extends Runner {
   }
 
   @Override
-  void checkpointCompleted() {
+  void checkpointBegins(long id) {
+    lastTickByCheckpoint.put(id, lastTickAtMs);
+  }
+
+  @Override
+  void checkpointCompleted(long id) {
     checkpointed = true;
+    durableAtMs = lastTickByCheckpoint.getOrDefault(id, durableAtMs);
+    lastTickByCheckpoint.headMap(id, true).clear();
   }
 
   @Override

@@ -41,7 +41,9 @@ abstract class Runner {
 
   abstract long pendingBytes();
 
-  void checkpointCompleted() {}
+  void checkpointBegins(long id) {}
+
+  void checkpointCompleted(long id) {}
 
   final void start() {
     thread.start();

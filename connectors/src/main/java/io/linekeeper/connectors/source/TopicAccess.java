@@ -34,6 +34,13 @@ public interface TopicAccess extends AutoCloseable {
   /** Waits for repair requests and for a newer submission's claim, and passes them on. */
   void listen(Duration timeout);
 
+  /**
+   * Begins, without waiting, any comparison of a data topic with the held rows that is due.
+   *
+   * @param durableAtMs a completed checkpoint covers all that was received before this time
+   */
+  void check(long durableAtMs) throws InterruptedException;
+
   /** Looks up the topic's end offsets, without waiting, and anchors the driver at them. */
   void anchor(String channel);
 

@@ -5,7 +5,6 @@ import io.linekeeper.connectors.driver.Driver;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.connectors.source.TopicAccess;
 import io.linekeeper.job.config.JobConfig;
-import io.linekeeper.job.supervisor.Supervisor;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
@@ -39,6 +38,8 @@ public final class KafkaTopicAccess implements TopicAccess {
   private final Driver driver;
   private final TopicAdmin admin;
   private final Ownership ownership;
+  private final TopicChecks checks;
+  private final Map<TopicId, TopicEnd> lastSeenEnds = new HashMap<>();
   private final Map<String, SavedOffsets> readBackEnds = new HashMap<>();
   private @Nullable TopicReader control;
   private long disturbedAtClaimMs;
@@ -58,7 +59,12 @@ public final class KafkaTopicAccess implements TopicAccess {
     this.restored = restored;
     this.driver = driver;
     this.admin = new TopicAdmin(config.kafka());
-    this.ownership = new Ownership(owner, restored.channels().stream().map(this::topic).toList());
+    this.ownership =
+        new Ownership(
+            owner,
+            restored.channels().stream().map(this::topic).toList(),
+            StatusSink.validMs(config));
+    this.checks = new TopicChecks(topics, admin, feed, driver);
   }
 
   @Override
@@ -99,11 +105,15 @@ public final class KafkaTopicAccess implements TopicAccess {
   @Override
   public void readBack(String channel, BooleanSupplier checkpointed) throws InterruptedException {
     try {
-      readBackEnds.put(
-          channel,
+      SavedOffsets end =
           new TopicReadBack(topics, admin, driver, owner, topic(channel), checkpointed)
               .run(
-                  restored, disturbedAtClaimMs > restored.run(), feed.rules(channel).appendOnly()));
+                  restored,
+                  disturbedAtClaimMs > restored.run(),
+                  lastSeenEnds.get(topic(channel)),
+                  feed.rules(channel).appendOnly());
+      readBackEnds.put(channel, end);
+      checks.add(channel, end.leaderEpochs());
     } catch (TopicException e) {
       throw e.asJobFailure();
     }
@@ -117,6 +127,7 @@ public final class KafkaTopicAccess implements TopicAccess {
     }
     Objects.requireNonNull(control).poll(timeout).forEach(this::take);
     if (ownership.isSuperseded()) {
+      checks.close();
       driver.supersede();
     } else if (ownership.disturbedAtMs() > disturbedAtClaimMs) {
       throw TopicException.passing(
@@ -130,10 +141,16 @@ public final class KafkaTopicAccess implements TopicAccess {
   }
 
   @Override
+  public void check(long durableAtMs) throws InterruptedException {
+    checks.advance(durableAtMs);
+  }
+
+  @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
   public void anchor(String channel) {
     String name = topics.data(topic(channel));
     SavedOffsets readBack = Objects.requireNonNull(readBackEnds.get(channel));
+    List<Integer> checkedEpochs = checks.checkedEpochs(channel);
     admin
         .end(name, IsolationLevel.READ_COMMITTED)
         .whenComplete(
@@ -142,7 +159,9 @@ public final class KafkaTopicAccess implements TopicAccess {
               if (gone != null) {
                 replaced = gone;
               } else if (end != null) {
-                driver.anchor(channel, TopicReadBack.toSave(end, config.kafka()));
+                SavedOffsets checked =
+                    new SavedOffsets(end.topicId(), end.offsets(), checkedEpochs);
+                driver.anchor(channel, TopicReadBack.toSave(checked, config.kafka()));
               }
             });
   }
@@ -150,6 +169,7 @@ public final class KafkaTopicAccess implements TopicAccess {
   @Override
   public void close() {
     boolean interrupted = Thread.interrupted();
+    checks.close();
     admin.close();
     if (control != null) {
       control.close();
@@ -164,7 +184,7 @@ public final class KafkaTopicAccess implements TopicAccess {
    */
   private void announce() {
     long now = System.currentTimeMillis();
-    long validUntil = now + Supervisor.VALID_INTERVALS * config.checkpointInterval().toMillis();
+    long validUntil = now + StatusSink.validMs(config);
     try (KafkaProducer<byte[], byte[]> producer = Sinks.producer(config.kafka())) {
       for (TopicId topic : ownership.topics()) {
         Status claim =
@@ -187,7 +207,13 @@ public final class KafkaTopicAccess implements TopicAccess {
     }
     StatusRecord status = StatusRecord.parse(record.value());
     if (status != null) {
-      ownership.accept(status, Math.min(record.timestamp(), System.currentTimeMillis()));
+      ownership.accept(status, record.timestamp(), System.currentTimeMillis());
+      TopicId topic = status.status().topic();
+      TopicEnd seen = TopicEnd.of(record.headers());
+      if (seen != null && ownership.topics().contains(topic)) {
+        lastSeenEnds.put(topic, seen);
+        checks.see(topic.channel(), seen.end().leaderEpochs());
+      }
     } else if (record.value() != null) {
       LOG.warn(
           "Skipping the record at offset {} of {}, which is no status.",
@@ -202,6 +228,7 @@ public final class KafkaTopicAccess implements TopicAccess {
       if (parsed.feed().equals(feed.name())) {
         if (parsed.request() == null) {
           driver.resync();
+          checks.requestAll();
         } else {
           driver.repair(parsed.request());
         }

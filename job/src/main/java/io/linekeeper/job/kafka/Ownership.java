@@ -16,6 +16,7 @@ final class Ownership {
 
   private final String owner;
   private final List<TopicId> topics;
+  private final long validMs;
 
   /** By topic, until when an older submission may still be writing. */
   private final Map<TopicId, Long> busyUntil = new HashMap<>();
@@ -28,13 +29,16 @@ final class Ownership {
   private boolean superseded;
   private long disturbedAtMs;
 
-  Ownership(String owner, List<TopicId> topics) {
+  /** Takes the time for which this submission's own statuses are good. */
+  Ownership(String owner, List<TopicId> topics, long validMs) {
+    this.validMs = validMs;
     this.owner = owner;
     this.topics = topics;
   }
 
-  /** The time of writing is no later than now, whatever the writer's clock said. */
-  void accept(StatusRecord record, long writtenAtMs) {
+  /** The record's timestamp is by its writer's clock, which may be ahead of ours. */
+  void accept(StatusRecord record, long timestampMs, long nowMs) {
+    long writtenAtMs = Math.min(timestampMs, nowMs);
     Status status = record.status();
     if (!topics.contains(status.topic())) {
       return;
@@ -49,7 +53,7 @@ final class Ownership {
     } else if (Owners.isNewer(record.owner(), owner)) {
       superseded |= status.state() != Status.State.RETIRED;
     } else {
-      busyUntil.put(status.topic(), mayWriteUntil(record, writtenAtMs));
+      busyUntil.put(status.topic(), mayWriteUntil(record, timestampMs, writtenAtMs));
       long submittedAtMs = Owners.submittedAtMs(record.owner());
       boolean late = submittedAtMs > 0 && begun.contains(status.topic());
       disturbedAtMs = Math.max(disturbedAtMs, late ? writtenAtMs : submittedAtMs);
@@ -81,13 +85,12 @@ final class Ownership {
     return own.values().stream().filter(status -> status.state() == Status.State.HALTED).findAny();
   }
 
-  private static long mayWriteUntil(StatusRecord record, long writtenAtMs) {
+  private long mayWriteUntil(StatusRecord record, long timestampMs, long writtenAtMs) {
     Status status = record.status();
     if (record.letsGo()) {
       return StatusRecord.STOPPED.equals(status.reason()) ? writtenAtMs + CLOSING_MS : 0;
     }
     // A job that lags writes statuses that have expired already, and is alive all the same.
-    long spanMs = status.validUntil() - status.asOf();
-    return Math.max(writtenAtMs + spanMs / 2, Math.min(status.validUntil(), writtenAtMs + spanMs));
+    return writtenAtMs + Math.max(validMs / 2, status.validUntil() - timestampMs);
   }
 }

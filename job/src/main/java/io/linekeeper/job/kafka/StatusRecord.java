@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record of the status topic.
  *
- * @param endOffsets by partition, exclusive; empty unless the topic is live
+ * @param endOffsets by partition, exclusive; empty unless the status gives trust
  * @param owner the submission that wrote it
  */
 public record StatusRecord(Status status, List<Long> endOffsets, String owner) {

@@ -1,61 +1,72 @@
 package io.linekeeper.job.kafka;
 
-import io.linekeeper.job.config.KafkaSettings;
+import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.job.supervisor.Supervisor;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes statuses, outside any transaction. A {@code live} one first gets its topic's end offsets,
- * and is dropped if a partition does not answer, so that the one before it expires. All others go
- * out at once, and overtake any {@code live} one that is still waiting.
+ * Writes statuses, outside any transaction, each as its topic's {@link StatusQueue} allows. The
+ * lookups of end offsets also show a topic that was replaced or has lost records, which fails the
+ * job: that ends trust, and the restart reads the topic back.
  */
-public record StatusSink(KafkaSettings kafka, String owner) implements Sink<Status> {
+public record StatusSink(JobConfig config, String owner) implements Sink<Status> {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
   @Override
   public SinkWriter<Status> createWriter(WriterInitContext context) {
-    return new Writer(new Topics(kafka), owner, context.getMailboxExecutor());
+    return new Writer(config, owner, context.getMailboxExecutor());
+  }
+
+  /** How long a status is good for after the job's last proof of itself. */
+  static long validMs(JobConfig config) {
+    return Supervisor.VALID_INTERVALS * config.checkpointInterval().toMillis();
   }
 
   /** Belongs to the task's thread; lookups come back to it through the mailbox. */
   private static final class Writer implements SinkWriter<Status> {
-    private record Numbered(long number, Status status) {}
+    private record Found(TopicEnd end, boolean cut) {}
 
     private final Topics topics;
     private final String owner;
+    private final long validMs;
     private final MailboxExecutor mailbox;
     private final TopicAdmin admin;
     private final KafkaProducer<byte[], byte[]> producer;
-    private final Map<TopicId, Numbered> sent = new HashMap<>();
 
-    /**
-     * The newest status of each topic that has a lookup under way. A lookup for every status would
-     * queue up behind a slow broker until all of them timed out.
-     */
-    private final Map<TopicId, Numbered> awaitingOffsets = new HashMap<>();
+    /** Asking where a former leader's records stop blocks, which neither other thread may. */
+    private final ExecutorService cutFinder =
+        Executors.newSingleThreadExecutor(task -> new Thread(task, "linekeeper status"));
 
-    private final Map<TopicId, SavedOffsets> firstEnds = new HashMap<>();
+    private final Map<TopicId, StatusQueue> queues = new HashMap<>();
+    private final Map<TopicId, TopicEnd> ends = new HashMap<>();
+    private final Set<TopicId> lookingUp = new HashSet<>();
     private volatile @Nullable Exception sendFailure;
     private volatile boolean closed;
-    private long written;
+    private long flushedAtMs;
 
-    Writer(Topics topics, String owner, MailboxExecutor mailbox) {
-      this.topics = topics;
+    Writer(JobConfig config, String owner, MailboxExecutor mailbox) {
+      this.topics = new Topics(config.kafka());
       this.owner = owner;
+      this.validMs = validMs(config);
       this.mailbox = mailbox;
       this.admin = new TopicAdmin(topics.kafka());
       this.producer = Sinks.producer(topics.kafka());
@@ -64,20 +75,27 @@ public record StatusSink(KafkaSettings kafka, String owner) implements Sink<Stat
     @Override
     public void write(Status status, Context context) throws IOException {
       throwIfFailed();
-      Numbered next = new Numbered(++written, status);
-      boolean live = status.givesTrust();
-      if (!live) {
-        send(next.number(), status, List.of());
-      }
+      StatusQueue queue =
+          queues.computeIfAbsent(status.topic(), unused -> new StatusQueue(this::send));
+      queue.add(status);
       // The first lookup comes before any row, so that a topic replaced during a load is noticed.
-      if ((live || !firstEnds.containsKey(status.topic()))
-          && awaitingOffsets.put(status.topic(), next) == null) {
-        lookUp(next);
+      if (queue.needsLookup() || !ends.containsKey(status.topic())) {
+        lookUp(status.topic(), queue);
       }
     }
 
     @Override
     public void flush(boolean endOfInput) throws IOException {
+      // Every data sink flushed before it passed this checkpoint's barrier on.
+      flushedAtMs = System.currentTimeMillis();
+      // After a savepoint that stops the job, no status comes to ask for this lookup.
+      queues.forEach(
+          (topic, queue) -> {
+            Status last = queue.sent();
+            if (last != null && last.givesTrust()) {
+              lookUp(topic, queue);
+            }
+          });
       // A retired status is written only once, so the checkpoint that forgets its topic must cover
       // it.
       producer.flush();
@@ -92,26 +110,32 @@ public record StatusSink(KafkaSettings kafka, String owner) implements Sink<Stat
 
     private void sayGoodbye() {
       closed = true;
+      cutFinder.shutdownNow();
       admin.close();
       boolean interrupted = Thread.interrupted();
       try {
         long now = System.currentTimeMillis();
-        for (Numbered last : List.copyOf(sent.values())) {
-          Status was = last.status();
+        for (StatusQueue queue : queues.values()) {
+          Status was = queue.sent();
           // A halt must survive a failover, and it is read from here.
           if (sendFailure == null
+              && was != null
               && was.state() != Status.State.HALTED
               && !new StatusRecord(was, List.of(), owner).letsGo()) {
-            send(
-                ++written,
-                Status.down(
+            queue.add(
+                new Status(
                     was.topic(),
                     was.provider(),
+                    Status.State.DOWN,
                     StatusRecord.STOPPED,
                     "The job has stopped or is restarting.",
                     now,
-                    now + was.validUntil() - was.asOf()),
-                List.of());
+                    now,
+                    now + validMs,
+                    was.lastFrameAt(),
+                    List.of(),
+                    Status.Proof.NONE,
+                    was.counts()));
           }
         }
       } finally {
@@ -122,50 +146,75 @@ public record StatusSink(KafkaSettings kafka, String owner) implements Sink<Stat
       }
     }
 
+    /** Does nothing while the topic has a lookup under way. */
     @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes.
-    private void lookUp(Numbered waiting) {
+    private void lookUp(TopicId topic, StatusQueue queue) {
+      if (!lookingUp.add(topic)) {
+        return;
+      }
+      queue.lookupBegins();
+      String name = topics.data(topic);
+      TopicEnd last = ends.get(topic);
+      long coversMs = flushedAtMs;
       admin
-          .end(topics.data(waiting.status().topic()), IsolationLevel.READ_UNCOMMITTED)
+          .end(name, IsolationLevel.READ_UNCOMMITTED)
+          .thenApplyAsync(
+              end ->
+                  new Found(
+                      new TopicEnd(end, coversMs),
+                      last != null
+                          && last.end().topicId().equals(end.topicId())
+                          && last.wasCut(topics.kafka(), name, end)),
+              cutFinder)
           .whenComplete(
-              (end, failure) -> {
+              (found, failure) -> {
                 if (!closed) {
-                  mailbox.execute(() -> lookedUp(waiting, end, failure), "take end offsets");
+                  mailbox.execute(() -> lookedUp(topic, queue, found, failure), "take end offsets");
                 }
               });
     }
 
     private void lookedUp(
-        Numbered waiting, @Nullable SavedOffsets end, @Nullable Throwable failure) {
-      Status status = waiting.status();
-      SavedOffsets first = firstEnds.computeIfAbsent(status.topic(), unused -> end);
-      if (first != null && status.givesTrust()) {
-        TopicException replaced =
-            TopicAdmin.replaced(topics.data(status.topic()), first, end, failure);
-        if (replaced != null) {
-          throw replaced;
-        }
-        if (end != null) {
-          send(waiting.number(), status, end.offsets());
-        }
+        TopicId topic, StatusQueue queue, @Nullable Found found, @Nullable Throwable failure) {
+      lookingUp.remove(topic);
+      String name = topics.data(topic);
+      SavedOffsets end = found == null ? null : found.end().end();
+      TopicEnd last = ends.get(topic);
+      TopicException replaced =
+          last == null ? null : TopicAdmin.replaced(name, last.end(), end, failure);
+      if (replaced != null) {
+        throw replaced;
       }
-      if (!awaitingOffsets.remove(status.topic(), waiting)) {
-        lookUp(Objects.requireNonNull(awaitingOffsets.get(status.topic())));
+      if (found != null) {
+        if (found.cut()) {
+          throw TopicException.passing(
+              "Kafka has lost records of the topic "
+                  + name
+                  + " that it had acknowledged. The job restarts to read it back. Check unclean.leader.election.enable and min.insync.replicas.");
+        }
+        ends.put(topic, found.end());
+      }
+      queue.lookupEnds(end == null ? null : end.offsets());
+      if (queue.needsLookup()) {
+        lookUp(topic, queue);
       }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the failure.
-    private void send(long number, Status status, List<Long> endOffsets) {
-      Numbered last = sent.get(status.topic());
-      if (last == null || last.number() < number) {
-        sent.put(status.topic(), new Numbered(number, status));
-        producer.send(
-            new StatusRecord(status, endOffsets, owner).toRecord(topics),
-            (metadata, failure) -> {
-              if (failure != null) {
-                sendFailure = failure;
-              }
-            });
+    private void send(Status status, List<Long> endOffsets) {
+      ProducerRecord<byte[], byte[]> record =
+          new StatusRecord(status, endOffsets, owner).toRecord(topics);
+      TopicEnd end = ends.get(status.topic());
+      if (end != null) {
+        end.addTo(record.headers());
       }
+      producer.send(
+          record,
+          (metadata, failure) -> {
+            if (failure != null) {
+              sendFailure = failure;
+            }
+          });
     }
 
     private void throwIfFailed() throws IOException {

@@ -22,6 +22,7 @@ import org.apache.flink.util.ExceptionUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -156,7 +157,7 @@ public final class TopicAdmin implements AutoCloseable {
   }
 
   /**
-   * The topic's id and end offsets. It fails unless every partition answers.
+   * The topic's id, end offsets and leader epochs. It fails unless every partition answers.
    *
    * @param isolation committed for the start of the oldest open transaction
    */
@@ -179,14 +180,16 @@ public final class TopicAdmin implements AutoCloseable {
                   .all()
                   .toCompletionStage()
                   .thenApply(
-                      ends ->
-                          new SavedOffsets(
-                              described.topicId().toString(),
-                              partitions.stream()
-                                  .map(
-                                      partition ->
-                                          Objects.requireNonNull(ends.get(partition)).offset())
-                                  .toList()));
+                      ends -> {
+                        List<ListOffsetsResultInfo> found =
+                            partitions.stream()
+                                .map(partition -> Objects.requireNonNull(ends.get(partition)))
+                                .toList();
+                        return new SavedOffsets(
+                            described.topicId().toString(),
+                            found.stream().map(ListOffsetsResultInfo::offset).toList(),
+                            found.stream().map(one -> one.leaderEpoch().orElse(0)).toList());
+                      });
             });
   }
 

@@ -1,24 +1,18 @@
 package io.linekeeper.job.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.linekeeper.connectors.driver.Driver;
 import io.linekeeper.connectors.driver.ReadBack;
 import io.linekeeper.job.config.KafkaSettings;
-import io.linekeeper.job.guard.Envelopes;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.Split;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +23,12 @@ final class TopicReadBack {
   private static final long ABORT_RETRY_MS = 10_000;
 
   private static final long SETTLE_POLL_MS = 100;
+
+  /** No provider's replay reaches further back than this from where its stream was left. */
+  private static final long REPLAY_REACH_MS = 10 * 60_000;
+
+  /** No provider resumes a stream that was left longer ago than this. */
+  private static final long OLDEST_CURSOR_MS = 60 * 60_000;
 
   private final Topics topics;
   private final TopicAdmin admin;
@@ -61,7 +61,7 @@ final class TopicReadBack {
    */
   static SavedOffsets toSave(SavedOffsets end, KafkaSettings kafka) {
     return kafka.exactlyOnce()
-        ? new SavedOffsets(end.topicId() + " transactional", List.of())
+        ? new SavedOffsets(end.topicId() + " transactional", List.of(), end.leaderEpochs())
         : end;
   }
 
@@ -70,40 +70,52 @@ final class TopicReadBack {
    *
    * @param disturbed whether another submission, whose filters may differ, has written since the
    *     split's run began
+   * @param lastSeen the end that came with the topic's newest status
    */
-  SavedOffsets run(Split restored, boolean disturbed, boolean appendOnly)
+  SavedOffsets run(
+      Split restored, boolean disturbed, @Nullable TopicEnd lastSeen, boolean appendOnly)
       throws InterruptedException {
     SavedOffsets end = admin.await(admin.end(name, IsolationLevel.READ_UNCOMMITTED));
     boolean aborted = settleTransactions(end);
     SavedOffsets saved = restored.offsets().get(topic.channel());
     boolean continuous =
-        saved != null && !aborted && !disturbed && continues(saved, end, restored.savedAt());
+        saved != null
+            && !aborted
+            && !disturbed
+            && continues(saved, end, restored.savedAt())
+            && isUncut(saved, end, restored.savedAt(), lastSeen);
     SavedOffsets from =
-        saved != null && continuous
-            ? saved
-            : new SavedOffsets(toSave(end, topics.kafka()).topicId(), List.of());
-    LOG.info(
-        "Reading {} back from {} to {}.",
-        name,
-        from.offsets().isEmpty() ? "its beginning" : from.offsets(),
-        end.offsets());
+        new SavedOffsets(
+            toSave(end, topics.kafka()).topicId(),
+            saved != null && continuous ? saved.offsets() : List.of(),
+            end.leaderEpochs());
     ReadBack readBack = driver.readBack(topic.channel(), from, continuous);
-    if (!appendOnly) {
-      try (TopicReader reader = new TopicReader(topics.kafka(), List.of(name))) {
+    try (TopicReader reader = new TopicReader(topics.kafka(), List.of(name))) {
+      if (appendOnly) {
+        reader.seekToTime(oldestRepeatMs(restored));
+      } else {
         reader.seek(name, from.offsets());
-        reader.readToEnd(
-            record -> {
-              adopt(record, end.offsets().size(), readBack);
-              return true;
-            },
-            driver::tick);
       }
+      LOG.info("Reading {} back from {} to {}.", name, reader.positions(name), end.offsets());
+      reader.readToEnd(
+          record -> {
+            adopt(new DataRecord(record, end.offsets().size()), appendOnly, readBack);
+            return true;
+          },
+          driver::tick);
     }
     readBack.end();
     return end;
   }
 
-  /** Whether the topic still holds all that the split had emitted, removals included. */
+  /** When the oldest appended record was written that the provider may yet send again. */
+  private static long oldestRepeatMs(Split restored) {
+    long nowMs = System.currentTimeMillis();
+    long leftAtMs = restored.savedAt() > nowMs - OLDEST_CURSOR_MS ? restored.savedAt() : nowMs;
+    return Math.min(leftAtMs, nowMs) - REPLAY_REACH_MS;
+  }
+
+  /** Whether it is the topic that the split wrote to, and still has the removals since then. */
   private boolean continues(SavedOffsets saved, SavedOffsets end, long savedAt) {
     long keptMs =
         Long.parseLong(
@@ -111,14 +123,33 @@ final class TopicReadBack {
     if (topics.kafka().exactlyOnce()) {
       keptMs = Math.min(keptMs, Sinks.transactionTimeoutMs(topics.kafka()));
     }
-    List<Long> offsets = saved.offsets();
     return saved.topicId().equals(toSave(end, topics.kafka()).topicId())
         // Half, because the offsets and the transactions are somewhat older than the checkpoint.
-        && System.currentTimeMillis() - savedAt < keptMs / 2
-        && (offsets.isEmpty()
-            || (offsets.size() == end.offsets().size()
-                && IntStream.range(0, offsets.size())
-                    .allMatch(i -> offsets.get(i) <= end.offsets().get(i))));
+        && System.currentTimeMillis() - savedAt < keptMs / 2;
+  }
+
+  /**
+   * Whether Kafka has lost none of the checkpoint's rows. The newest of them lie beyond the saved
+   * offsets, and in no state. So after a change of leader it takes an end that the old leader gave
+   * after the checkpoint to show that they are all there.
+   */
+  private boolean isUncut(
+      SavedOffsets saved, SavedOffsets end, long savedAt, @Nullable TopicEnd lastSeen) {
+    if (!TopicEnd.reaches(end, saved.offsets())) {
+      return false;
+    }
+    // A partition's first leader has the epoch zero.
+    List<Integer> leaders =
+        saved.leaderEpochs().isEmpty()
+            ? Collections.nCopies(end.offsets().size(), 0)
+            : saved.leaderEpochs();
+    boolean sameLeaders = leaders.equals(end.leaderEpochs());
+    if (lastSeen == null || !lastSeen.end().topicId().equals(end.topicId())) {
+      return sameLeaders;
+    }
+    boolean coversCheckpoint =
+        lastSeen.flushedAtMs() >= savedAt && leaders.equals(lastSeen.end().leaderEpochs());
+    return (sameLeaders || coversCheckpoint) && !lastSeen.wasCut(topics.kafka(), name, end);
   }
 
   /** Waits until no transaction is open below the end. Returns whether it aborted any. */
@@ -126,9 +157,8 @@ final class TopicReadBack {
     boolean aborted = false;
     long abortAtMs = 0;
     while (true) {
-      List<Long> stable = admin.await(admin.end(name, IsolationLevel.READ_COMMITTED)).offsets();
-      if (IntStream.range(0, end.offsets().size())
-          .allMatch(i -> stable.get(i) >= end.offsets().get(i))) {
+      SavedOffsets stable = admin.await(admin.end(name, IsolationLevel.READ_COMMITTED));
+      if (TopicEnd.reaches(stable, end.offsets())) {
         return aborted;
       }
       // Any sooner, this could abort a transaction that the restored sink is about to commit.
@@ -137,7 +167,9 @@ final class TopicReadBack {
         String prefix = topics.transactionPrefix();
         aborted |=
             admin.abortTransactions(
-                name, stable.size(), id -> id.startsWith(prefix) && !id.startsWith(prefix + owner));
+                name,
+                stable.offsets().size(),
+                id -> id.startsWith(prefix) && !id.startsWith(prefix + owner));
         abortAtMs = System.currentTimeMillis() + ABORT_RETRY_MS;
       }
       driver.tick();
@@ -145,36 +177,20 @@ final class TopicReadBack {
     }
   }
 
-  private void adopt(ConsumerRecord<byte[], byte[]> record, int partitions, ReadBack readBack) {
-    Header stamp = record.headers().lastHeader(Sinks.STAMP_HEADER);
-    String key = TopicReader.key(record);
-    Change change =
-        Envelopes.readBack(
-            key, record.value(), stamp == null ? null : stamp.value(), record.timestamp());
-    boolean placed =
-        record.key() != null
-            && BuiltInPartitioner.partitionForKey(record.key(), partitions) == record.partition();
-    if (change.kind() == Change.Kind.FOREIGN) {
-      readBack.reject(
-          "Someone else wrote the record at offset "
-              + record.offset()
-              + " of partition "
-              + record.partition()
-              + ", with the key "
-              + key
-              + ".",
-          TopicReader.value(record));
-    } else if (!placed) {
+  /** In an append-only topic no record hides another, so only ours matter, wherever they lie. */
+  private void adopt(DataRecord record, boolean appendOnly, ReadBack readBack) {
+    Change change = record.readBack();
+    boolean ours = change.kind() != Change.Kind.FOREIGN;
+    if (!ours) {
+      readBack.reject(record.describeAsForeign(), record.value());
+    } else if (!appendOnly && !record.isPlaced()) {
       throw TopicException.permanent(
           "The topic "
               + name
               + " has gained partitions, so a key's old and new rows would lie in different ones. Delete the topic; the job fills it again.");
     }
-    // No row of ours has any other key, so a record with one hides none and is left alone.
-    if (placed
-        && key.length() <= Change.MAX_KEY_CHARS
-        && Arrays.equals(record.key(), key.getBytes(UTF_8))) {
-      readBack.put(change, record.timestamp());
+    if (appendOnly ? ours : record.hasOurKindOfKey()) {
+      readBack.put(change, record.record().timestamp());
     }
   }
 }

@@ -4,19 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.linekeeper.job.config.KafkaSettings;
 import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.state.SavedOffsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -104,6 +108,34 @@ public final class TopicReader implements AutoCloseable {
     for (int partition = 0; partition < offsets.size(); partition++) {
       consumer.seek(new TopicPartition(topic, partition), offsets.get(partition));
     }
+  }
+
+  /**
+   * Whether the log still has all that it had at an earlier end. A consumer checks a position that
+   * has a leader epoch with the broker, and moves back to where the log was cut.
+   */
+  boolean stillHolds(String topic, SavedOffsets earlier) {
+    // It checks nothing until it knows the leaders.
+    ends();
+    for (int partition = 0; partition < earlier.offsets().size(); partition++) {
+      consumer.seek(
+          new TopicPartition(topic, partition),
+          new OffsetAndMetadata(
+              earlier.offsets().get(partition),
+              Optional.of(earlier.leaderEpochs().get(partition)),
+              ""));
+    }
+    List<Long> positions = positions(topic);
+    return IntStream.range(0, earlier.offsets().size())
+        .allMatch(i -> positions.get(i) >= earlier.offsets().get(i));
+  }
+
+  /** From now on reads only this partition, from its beginning. */
+  void moveTo(TopicPartition partition) {
+    partitions.clear();
+    partitions.add(partition);
+    consumer.assign(partitions);
+    consumer.seekToBeginning(partitions);
   }
 
   /** The offset of the next record that a poll will give. */

@@ -13,7 +13,7 @@ class OwnershipTest {
   private static final String OLDER = OLDER_AT + "-0000000a";
   private static final String OWN = "1700000100000-0000000b";
 
-  private final Ownership ownership = new Ownership(OWN, List.of(TOPIC));
+  private final Ownership ownership = new Ownership(OWN, List.of(TOPIC), 10_000);
 
   @Test
   void anOrderlyHandoverDisturbsNothingSinceTheOlderSubmission() {
@@ -44,9 +44,41 @@ class OwnershipTest {
     assertThat(ownership.disturbedAtMs()).isZero();
   }
 
+  @Test
+  void anOlderSubmissionOnAQuietStreamIsWaitedForOnlyUntilItsStatusExpires() {
+    long atMs = OLDER_AT + 100_000;
+    Status quiet = Status.down(TOPIC, "sharpapi", "silent", "", atMs - 60_000, atMs + 8_000);
+
+    ownership.accept(new StatusRecord(quiet, List.of(), OLDER), atMs, atMs + 100);
+
+    assertThat(ownership.isFree(atMs + 8_000)).isFalse();
+    assertThat(ownership.isFree(atMs + 8_001)).isTrue();
+  }
+
+  @Test
+  void anOlderSubmissionThatLagsIsAliveAlthoughItsStatusHasExpired() {
+    long atMs = OLDER_AT + 100_000;
+    Status expired = Status.down(TOPIC, "sharpapi", "lagging", "", atMs - 60_000, atMs - 50_000);
+
+    ownership.accept(new StatusRecord(expired, List.of(), OLDER), atMs, atMs);
+
+    assertThat(ownership.isFree(atMs + 5_000)).isFalse();
+    assertThat(ownership.isFree(atMs + 5_001)).isTrue();
+  }
+
+  @Test
+  void aWritersClockThatIsAheadDoesNotLengthenTheWait() {
+    long nowMs = OLDER_AT + 100_000;
+    long aheadMs = nowMs + 60_000;
+    Status status = Status.down(TOPIC, "sharpapi", "down", "", aheadMs, aheadMs + 10_000);
+
+    ownership.accept(new StatusRecord(status, List.of(), OLDER), aheadMs, nowMs);
+
+    assertThat(ownership.isFree(nowMs + 10_001)).isTrue();
+  }
+
   private void hear(String owner, String reason, long atMs) {
-    Status status =
-        new Status(TOPIC, Status.State.DOWN, reason, "", atMs, atMs, atMs + 10_000, 0, List.of());
-    ownership.accept(new StatusRecord(status, List.of(), owner), atMs);
+    Status status = Status.down(TOPIC, "sharpapi", reason, "", atMs, atMs + 10_000);
+    ownership.accept(new StatusRecord(status, List.of(), owner), atMs, atMs);
   }
 }

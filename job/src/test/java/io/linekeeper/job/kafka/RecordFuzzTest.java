@@ -9,17 +9,36 @@ import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.message.Status;
+import io.linekeeper.schema.state.SavedOffsets;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.Test;
 
 /** Anyone can write to a topic, so whatever reads one must take any bytes. */
 class RecordFuzzTest {
   private static final int ROUNDS = 5_000;
   private static final byte[] ALPHABET = "{}[]\":,;-\\0199eE. nPRé".getBytes(UTF_8);
+
+  private static final Status STATUS =
+      new Status(
+          new TopicId("f", "c"),
+          "unabated",
+          Status.State.SYNCING,
+          "reason",
+          "detail",
+          1,
+          2,
+          3,
+          4,
+          List.of("b"),
+          new Status.Proof(List.of("nba"), List.of("mlb"), 5, 6),
+          new Status.Counts(7, 8, 9));
 
   private final Random random = new Random(1);
 
@@ -38,12 +57,33 @@ class RecordFuzzTest {
 
   @Test
   void aStatusIsReadOrSkipped() {
-    Status status =
-        new Status(new TopicId("f", "c"), Status.State.LIVE, null, null, 1, 2, 3, 4, List.of("b"));
-    String value = new StatusRecord(status, List.of(5L), Owners.next()).toJson().toString();
+    String value = new StatusRecord(STATUS, List.of(5L), Owners.next()).toJson().toString();
     Set<Boolean> read = new HashSet<>();
     for (int round = 0; round < ROUNDS; round++) {
       read.add(StatusRecord.parse(mutate(value)) != null);
+    }
+    assertThat(read).containsOnly(true, false);
+  }
+
+  @Test
+  void anUndamagedStatusIsReadWithEveryField() {
+    StatusRecord written = new StatusRecord(STATUS, List.of(5L), Owners.next());
+
+    assertThat(StatusRecord.parse(written.toJson().slice().toArray())).isEqualTo(written);
+  }
+
+  @Test
+  void aStatusesEndIsReadOrSkipped() {
+    Headers written = new RecordHeaders();
+    TopicEnd end = new TopicEnd(new SavedOffsets("id", List.of(1L, 20L), List.of(0, 3)), 4);
+    end.addTo(written);
+    assertThat(TopicEnd.of(written)).isEqualTo(end);
+
+    Header header = written.toArray()[0];
+    Set<Boolean> read = new HashSet<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      byte[] value = mutate(new String(header.value(), UTF_8));
+      read.add(TopicEnd.of(new RecordHeaders().add(header.key(), value)) != null);
     }
     assertThat(read).containsOnly(true, false);
   }
