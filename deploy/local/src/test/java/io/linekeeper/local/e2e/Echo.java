@@ -101,7 +101,12 @@ final class Echo extends SimulatedProvider {
   }
 
   @Override
-  public void advance(long nowMs) {}
+  protected void advanceOwn(long nowMs) {}
+
+  @Override
+  protected Frame spell(Frame frame) {
+    return frame;
+  }
 
   @Override
   public void step(long nowMs) {}

@@ -1,11 +1,16 @@
 package io.linekeeper.local.e2e;
 
+import io.linekeeper.job.config.KafkaSettings;
+import io.linekeeper.job.kafka.RepairRecords;
+import io.linekeeper.job.kafka.Sinks;
+import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.simulator.Request;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.server.HostedProvider;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
 
 /** One feed of a scenario's configuration. */
 public record Feed(
@@ -32,6 +37,14 @@ public record Feed(
 
   public List<Request> streamRequests() {
     return requests().stream().filter(route::opensStream).toList();
+  }
+
+  /** Asks as {@code linekeeper resync} does. */
+  public void resync() throws Exception {
+    KafkaSettings kafka = scenario.config().kafka();
+    try (KafkaProducer<byte[], byte[]> producer = Sinks.producer(kafka)) {
+      producer.send(Sinks.record(RepairRecords.resync(name, new Topics(kafka)))).get();
+    }
   }
 
   /** The first channel's topic. */

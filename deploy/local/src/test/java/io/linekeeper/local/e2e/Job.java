@@ -64,6 +64,10 @@ public record Job(EmbeddedFlink flink, JobID id, Path folder) {
     return status() == JobStatus.FAILED ? failure() : Optional.empty();
   }
 
+  public boolean hasRestarted() {
+    return graph().getStatusTimestamp(JobStatus.RESTARTING) > 0;
+  }
+
   public AccessExecutionGraph graph() {
     return flink.cluster().getExecutionGraph(id).join();
   }

@@ -36,8 +36,14 @@ public record Mirror(Feed feed, String channel) {
 
   /** Every status so far, oldest first. */
   public List<JsonNode> statuses() {
+    return statusesWrittenSince(0);
+  }
+
+  /** A status's {@code asOf} cannot tell this, since it stays at the last frame that was heard. */
+  public List<JsonNode> statusesWrittenSince(long sinceMs) {
     return watcher().records(feed.scenario().prefix() + ".status").stream()
         .filter(record -> topic().equals(record.key()) && record.value() != null)
+        .filter(record -> record.timestamp() >= sinceMs)
         .map(record -> Json.parse(record.value()))
         .toList();
   }
@@ -46,24 +52,29 @@ public record Mirror(Feed feed, String channel) {
     return statuses().stream().reduce((older, newer) -> newer).orElse(MissingNode.getInstance());
   }
 
-  /** Whether the last status is live and has not expired. */
+  /** Whether the last status has not expired, and lets a consumer use any row at all. */
   public boolean isTrusted() {
     JsonNode last = lastStatus();
-    return isLive(last) && last.path("validUntil").asLong() >= System.currentTimeMillis();
+    return givesTrust(last) && last.path("validUntil").asLong() >= System.currentTimeMillis();
   }
 
   /** The first status since that time that is in this state. */
   public JsonNode awaitState(String state, long sinceMs) {
     return awaitStatus(
-        "the state " + state,
-        status -> status.path("state").asText().equals(state) && asOf(status) >= sinceMs);
+        "the state " + state, sinceMs, status -> status.path("state").asText().equals(state));
   }
 
   /** The first status, past or future, that passes the test. */
   public JsonNode awaitStatus(String what, Predicate<JsonNode> test) {
+    return awaitStatus(what, 0, test);
+  }
+
+  public JsonNode awaitStatus(String what, long sinceMs, Predicate<JsonNode> test) {
     try {
       return await(what)
-          .until(() -> statuses().stream().filter(test).findFirst(), Optional::isPresent)
+          .until(
+              () -> statusesWrittenSince(sinceMs).stream().filter(test).findFirst(),
+              Optional::isPresent)
           .orElseThrow();
     } catch (ConditionTimeoutException e) {
       throw new AssertionError(
@@ -85,14 +96,11 @@ public record Mirror(Feed feed, String channel) {
 
   /** A checkpoint that is merely late, as on a loaded machine, does not count as leaving. */
   public void awaitLeftLiveAndReturned(long sinceMs) {
-    JsonNode trouble =
-        awaitStatus(
-            "trouble since " + sinceMs,
-            status ->
-                !isLive(status)
-                    && asOf(status) >= sinceMs
-                    && !status.path("reason").asText().equals("lagging"));
-    awaitLiveAfter(asOf(trouble));
+    awaitStatus(
+        "trouble since " + sinceMs,
+        sinceMs,
+        status -> !isLive(status) && !status.path("reason").asText().equals("lagging"));
+    awaitLive();
   }
 
   /**
@@ -159,6 +167,12 @@ public record Mirror(Feed feed, String channel) {
 
   public static boolean isLive(JsonNode status) {
     return status.path("state").asText().equals("live");
+  }
+
+  public static boolean givesTrust(JsonNode status) {
+    return isLive(status)
+        || !status.path("liveScopes").isEmpty()
+        || status.hasNonNull("freshSince");
   }
 
   public static long asOf(JsonNode status) {

@@ -24,6 +24,9 @@ import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
  * One test's topic prefix, simulator, keys and configuration, which may change between submissions.
@@ -170,6 +173,26 @@ public final class Scenario implements AutoCloseable {
       reader.readToEnd(record -> records.add(Watcher.Seen.of(record)));
     }
     return records;
+  }
+
+  /** Writes as someone else would. A null value is a removal. */
+  public void write(String topic, String key, String value) throws Exception {
+    try (KafkaProducer<String, String> producer =
+        new KafkaProducer<>(
+            Map.of("bootstrap.servers", cluster.broker().bootstrapServers()),
+            new StringSerializer(),
+            new StringSerializer())) {
+      producer.send(new ProducerRecord<>(topic, key, value)).get();
+    }
+  }
+
+  /** All of the rejects, once there are so many. */
+  public List<String> awaitRejects(int count) {
+    return Patience.await(count + " rejects")
+        .until(() -> watcher.records(prefix + ".rejects"), rejects -> rejects.size() >= count)
+        .stream()
+        .map(Watcher.Seen::value)
+        .toList();
   }
 
   public void stopSimulator() {

@@ -42,14 +42,27 @@ class StatusSinkIT {
         env ->
             env.fromSource(everySecond, WatermarkStrategy.noWatermarks(), "Seconds")
                 .flatMap(StatusSinkIT::oneBurst, new FormatType<>(StreamFormats.STATUS))
-                .sinkTo(new StatusSink(config.kafka(), "owner")));
+                .sinkTo(new StatusSink(config, "owner")));
 
     feed.mirror().awaitLiveAfter(BURST - 1);
   }
 
   private static void oneBurst(Long second, Collector<Status> out) {
     for (long asOf = 1; second == 0 && asOf <= BURST; asOf++) {
-      out.collect(new Status(TOPIC, Status.State.LIVE, null, null, 1, asOf, asOf, 0, List.of()));
+      out.collect(
+          new Status(
+              TOPIC,
+              "sharpapi",
+              Status.State.LIVE,
+              null,
+              null,
+              1,
+              asOf,
+              asOf,
+              0,
+              List.of(),
+              Status.Proof.NONE,
+              Status.Counts.NONE));
     }
   }
 }

@@ -63,13 +63,13 @@ class BadStartIT {
     String snapshot = Pattern.quote(FormatSerializer.Snapshot.class.getName());
     // and before a split, whose length and feed follow.
     for (String version :
-        List.of("(?<=%s)\0\0\0\1".formatted(snapshot), "\0\0\0\1(?=.{4,8}sharpapi)")) {
+        List.of("(?<=%s)\0\0\0\2".formatted(snapshot), "\0\0\0\2(?=.{4,8}sharpapi)")) {
       Pattern stored = Pattern.compile(version, Pattern.DOTALL);
       UnaryOperator<byte[]> raise =
           bytes ->
               stored
                   .matcher(new String(bytes, StandardCharsets.ISO_8859_1))
-                  .replaceAll("\0\0\0\143")
+                  .replaceAll("\0\0\0\243")
                   .getBytes(StandardCharsets.ISO_8859_1);
 
       assertThat(failure(scenario, savepoint, file -> true, file -> rewrite(file, raise)))

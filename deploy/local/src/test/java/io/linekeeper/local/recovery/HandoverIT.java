@@ -52,7 +52,7 @@ class HandoverIT {
     List<Received> all = feed.provider().requests();
     assertThat(all.subList(requests, all.size()))
         .singleElement()
-        .matches(request -> request.atMs() >= Mirror.asOf(farewell));
+        .matches(request -> !odds.statusesWrittenSince(request.atMs() + 1).contains(farewell));
     assertThat(odds.statuses()).noneMatch(status -> status.get("state").asText().equals("halted"));
     assertThat(feed.provider().openStreams()).isOne();
     assertThat(older.status().isGloballyTerminalState()).isFalse();

@@ -11,7 +11,7 @@ import io.linekeeper.local.e2e.Job;
 import io.linekeeper.local.e2e.Mirror;
 import io.linekeeper.local.e2e.Route;
 import io.linekeeper.local.e2e.Scenario;
-import io.linekeeper.local.e2e.Watcher.Seen;
+import io.linekeeper.simulator.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -21,9 +21,6 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,6 +51,37 @@ class ReadBackIT {
     }
   }
 
+  @Test
+  void closingLinesThatAreReplayedAfterAKillAreNotAppendedAgain() throws Exception {
+    try (Cluster cluster = Cluster.start();
+        Scenario scenario = new Scenario(cluster)) {
+      scenario.flink("execution.checkpointing.interval", "1 h");
+      scenario.flink("execution.checkpointing.min-pause", "1 h");
+      Feed feed = scenario.feed(Route.SHARPAPI_WEBSOCKET, "odds", "closing_line");
+      Mirror closing = feed.mirror("closing_line");
+      Runnable capture =
+          () ->
+              feed.provider().call((provider, nowMs) -> provider.create(closing.channel(), nowMs));
+      Job job = scenario.submit();
+      checkpointWhile(job, () -> feed.mirrors().forEach(Mirror::awaitLive));
+      for (int i = 0; i < 5; i++) {
+        capture.run();
+      }
+      await("the closing lines").until(() -> closing.records().size() == 5);
+
+      // Only a replay can bring this one, and it brings the other five first.
+      cluster.replaceTaskManager(capture);
+
+      checkpointWhile(
+          job,
+          () ->
+              assertThat(closing.settledRecords())
+                  .map(record -> Json.parse(record.value()).required("row"))
+                  .containsExactlyInAnyOrderElementsOf(
+                      feed.provider().table(closing.channel()).values()));
+    }
+  }
+
   @ParameterizedTest(name = "{0}, from an old savepoint: {1}")
   @CsvSource({"at-least-once, true", "exactly-once, true", "at-least-once, false"})
   void whatTheStateNeverKnewIsTakenBack(String delivery, boolean restore, Scenario scenario)
@@ -78,11 +106,11 @@ class ReadBackIT {
     Mirror odds = feeds.get(0).mirror();
     Job job = scenario.submit();
     feeds.forEach(feed -> feed.mirror().awaitLive());
-    write(scenario, odds.topic(), "before-the-offsets", null);
+    scenario.write(odds.topic(), "before-the-offsets", null);
     feeds.forEach(feed -> feed.provider().step(30));
     odds.awaitLiveAfter(System.currentTimeMillis() + TWO_ANCHORS_MS);
     feeds.forEach(feed -> feed.provider().step(30));
-    write(scenario, odds.topic(), "after-the-offsets", null);
+    scenario.write(odds.topic(), "after-the-offsets", null);
     List<Ghosts> ghosts = feeds.stream().map(Ghosts::new).toList();
     job.awaitCheckpoint();
     job.cancel();
@@ -91,7 +119,7 @@ class ReadBackIT {
     scenario.restore(job.lastCheckpoint());
 
     ghosts.forEach(Ghosts::assertGone);
-    assertThat(awaitRejects(scenario, 1)).singleElement().asString().contains("after-the-offsets");
+    assertThat(scenario.awaitRejects(1)).singleElement().asString().contains("after-the-offsets");
   }
 
   @ParameterizedTest(name = "{0}, under the running job: {1}")
@@ -153,9 +181,9 @@ class ReadBackIT {
     Job job = scenario.submit();
     String key = odds.assertTrue().keySet().iterator().next();
     String savepoint = job.stopWithSavepoint();
-    write(scenario, odds.topic(), key, "{\"row\":{\"odds_american\":1}}");
-    write(scenario, odds.topic(), "stranger", "{\"row\":{}}");
-    write(scenario, scenario.prefix() + ".status", "stranger", "not a status");
+    scenario.write(odds.topic(), key, "{\"row\":{\"odds_american\":1}}");
+    scenario.write(odds.topic(), "stranger", "{\"row\":{}}");
+    scenario.write(scenario.prefix() + ".status", "stranger", "not a status");
 
     job = scenario.restore(savepoint);
     odds.awaitLive();
@@ -163,10 +191,10 @@ class ReadBackIT {
         Arrays.asList(
             "not JSON", "[]", "{\"feed\":\"other\"}", "{\"feed\":\"sharpapi\",\"id\":1}", null);
     for (String request : malformed) {
-      write(scenario, scenario.prefix() + ".repairs", feed.name(), request);
+      scenario.write(scenario.prefix() + ".repairs", feed.name(), request);
     }
 
-    List<String> rejects = awaitRejects(scenario, 2 + malformed.size());
+    List<String> rejects = scenario.awaitRejects(2 + malformed.size());
     assertThat(rejects).filteredOn(reject -> reject.contains("foreign-record")).hasSize(2);
     assertThat(rejects)
         .filteredOn(reject -> reject.contains("repair-request"))
@@ -187,26 +215,5 @@ class ReadBackIT {
               return done.isDone();
             });
     done.join();
-  }
-
-  private static List<String> awaitRejects(Scenario scenario, int count) {
-    return await(count + " rejects")
-        .until(
-            () -> scenario.watcher().records(scenario.prefix() + ".rejects"),
-            rejects -> rejects.size() >= count)
-        .stream()
-        .map(Seen::value)
-        .toList();
-  }
-
-  private static void write(Scenario scenario, String topic, String key, String value)
-      throws Exception {
-    try (KafkaProducer<String, String> producer =
-        new KafkaProducer<>(
-            Map.of("bootstrap.servers", scenario.cluster().broker().bootstrapServers()),
-            new StringSerializer(),
-            new StringSerializer())) {
-      producer.send(new ProducerRecord<>(topic, key, value)).get();
-    }
   }
 }

@@ -58,8 +58,8 @@ record ReleasedRun(int format) {
   }
 
   /**
-   * Each feed's rows at the {@code checkpoint} and at the {@code end}, the time {@code
-   * checkpointAt}, and the providers' last REST {@code pages} by path.
+   * Each feed's rows at the {@code checkpoint} and the {@code end}, and the last REST {@code
+   * pages}.
    */
   JsonNode expected() throws IOException {
     try (InputStream in = open("expected.json")) {
@@ -96,7 +96,6 @@ record ReleasedRun(int format) {
     change(feeds, expected.withObject("checkpoint"));
     feeds.get(0).mirror().awaitLiveAfter(System.currentTimeMillis() + TWO_ANCHORS_MS);
     keep("checkpoint", job.lastCheckpoint());
-    expected.put("checkpointAt", System.currentTimeMillis());
 
     change(feeds, expected.withObject("end"));
     job.awaitCheckpoint();

@@ -24,6 +24,9 @@ import org.apache.flink.util.FileUtils;
 
 /** A savepoint of one format, kept with what it must yield. Its rows are the simulator's. */
 record ReleasedSavepoint(int format) {
+  /** Rises with each release in which any stored format has a new version. */
+  static final int CURRENT = 2;
+
   static final String API_KEY = "simulated";
 
   /** The feeds of every such savepoint: SharpAPI, Unabated and Sportradar. */

@@ -29,7 +29,6 @@ import io.linekeeper.local.e2e.Scenario;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.format.Format;
 import io.linekeeper.schema.format.FormatType;
 import io.linekeeper.schema.format.StreamFormats;
 import io.linekeeper.schema.message.Outgoing;
@@ -62,13 +61,13 @@ class ReleasedSavepointIT {
   private static final Map<String, Map<String, Split>> RESTORED = new ConcurrentHashMap<>();
 
   static Stream<ReleasedSavepoint> released() {
-    return IntStream.rangeClosed(1, Format.VERSION).mapToObj(ReleasedSavepoint::new);
+    return IntStream.rangeClosed(1, ReleasedSavepoint.CURRENT).mapToObj(ReleasedSavepoint::new);
   }
 
   @Test
   @EnabledIfSystemProperty(named = "linekeeper.makeSavepoint", matches = "true")
   void makeOneOfTheCurrentFormat(Scenario scenario) throws IOException {
-    new ReleasedSavepoint(Format.VERSION).make(scenario);
+    new ReleasedSavepoint(ReleasedSavepoint.CURRENT).make(scenario);
   }
 
   @ParameterizedTest
@@ -211,6 +210,9 @@ class ReleasedSavepointIT {
 
     @Override
     public void listen(Duration timeout) {}
+
+    @Override
+    public void check(long durableAtMs) {}
 
     @Override
     public void anchor(String channel) {}

@@ -4,10 +4,6 @@ import static io.linekeeper.local.e2e.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.linekeeper.job.config.KafkaSettings;
-import io.linekeeper.job.kafka.RepairRecords;
-import io.linekeeper.job.kafka.Sinks;
-import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.local.EmbeddedBroker;
 import io.linekeeper.local.Ports;
 import io.linekeeper.local.e2e.Cluster;
@@ -29,7 +25,6 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
@@ -90,10 +85,7 @@ class StatusIT {
       assertThat(halt.path("reason").asText()).isEqualTo("displaced");
       assertThat(feed.provider().requests()).hasSize(requests);
 
-      KafkaSettings kafka = scenario.config().kafka();
-      try (KafkaProducer<byte[], byte[]> producer = Sinks.producer(kafka)) {
-        producer.send(Sinks.record(RepairRecords.resync(feed.name(), new Topics(kafka)))).get();
-      }
+      feed.resync();
       displace(feed);
 
       scenario.restore(job.stopWithSavepoint());
@@ -114,7 +106,9 @@ class StatusIT {
         .filteredOn(vertex -> vertex.getName().contains("Guard"))
         .singleElement()
         .matches(vertex -> vertex.getName().contains("Data topics: Committer"));
-    await("an unbroken run of live statuses").during(FOR_GOOD).until(odds::isTrusted);
+    await("an unbroken run of live statuses")
+        .during(FOR_GOOD)
+        .until(() -> odds.isTrusted() && Mirror.isLive(odds.lastStatus()));
     odds.assertTrueAndForward();
   }
 
