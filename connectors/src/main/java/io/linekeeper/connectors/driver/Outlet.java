@@ -438,7 +438,7 @@ final class Outlet {
       boolean urgent) {
     if (connection.repairable(channel.topic.channel())) {
       // What comes after the gap gets a later time, and so can be told from what came before.
-      long at = time.cut();
+      long at = time.cutUnlessAhead();
       long until = Math.max(at, untilMs);
       channel.pages.forEach(
           (name, pages) -> {

@@ -14,6 +14,9 @@ final class Rhythm {
   /** What a stall has held up arrives within this time of the first frame after it. */
   private static final long BURST_MS = 1_000;
 
+  /** The first few frames of a stream say nothing of its rhythm. */
+  private static final int BURSTS_FOR_A_RHYTHM = 3;
+
   private final long longestQuietMs;
   private final long openedAtMs;
   private long frameAtMs;
@@ -23,6 +26,7 @@ final class Rhythm {
   private long longestPauseMs;
   private long earlierPauseMs;
   private long pausesSinceMs;
+  private long bursts;
   private long burstAtMs;
   private long beforeBurstMs;
 
@@ -39,6 +43,7 @@ final class Rhythm {
   /** Call it as anything arrives, before it is read. */
   void heard(long nowMs) {
     if (nowMs - burstAtMs >= BURST_MS) {
+      bursts++;
       burstAtMs = nowMs;
       beforeBurstMs = heardAtMs;
     }
@@ -84,9 +89,7 @@ final class Rhythm {
     if (answersPings) {
       return nowMs - heardAtMs > BUSY_QUIET_MS;
     }
-    // The burst with which a stream opens says nothing of its rhythm.
-    boolean known = frameAtMs - openedAtMs >= 2 * BURST_MS;
-    return known
+    return bursts >= BURSTS_FOR_A_RHYTHM
         && nowMs - frameAtMs
             > Math.max(BUSY_QUIET_MS, 2 * Math.max(longestPauseMs, earlierPauseMs));
   }

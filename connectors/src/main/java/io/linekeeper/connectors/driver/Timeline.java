@@ -4,6 +4,8 @@ import java.util.function.LongSupplier;
 
 /** A connection's time: it never runs backward, and no two scans or ticks share an instant. */
 final class Timeline {
+  private static final long MAX_LEAD_MS = 20;
+
   private final LongSupplier clockMs;
   private long lastMs;
 
@@ -25,6 +27,11 @@ final class Timeline {
   long next() {
     lastMs = Math.max(lastMs + 1, clockMs.getAsLong());
     return lastMs;
+  }
+
+  /** As {@link #cut}, for what can come by the thousand and so must not push the time far ahead. */
+  long cutUnlessAhead() {
+    return now() - clockMs.getAsLong() < MAX_LEAD_MS ? cut() : lastMs;
   }
 
   /** A time that nothing after it shares, so that "received up to this time" is exact. */

@@ -4,6 +4,7 @@ import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.state.HeldRow;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,10 @@ final class Findings {
   private final GuardOutput output;
   private final Publisher publisher;
   private final Map<List<Object>, Event> found = new LinkedHashMap<>();
+
+  /** By key, since when. Most doubts end with the key's next frame, and need no scan. */
+  private final Map<String, Long> youngDoubts = new LinkedHashMap<>();
+
   private long at;
   private long sampleAt;
 
@@ -54,13 +59,29 @@ final class Findings {
    */
   void doubt(String key, HeldRow row, long untilMs) {
     if (publisher.showsEveryDoubt(row)) {
-      chore(row.scope);
+      youngDoubts.putIfAbsent(key, at);
     } else {
       String detail = "It is not certain which version of " + key + " is the newest.";
       found.merge(
           List.of(row.scope, GapReason.VERSION_CONFLICT),
           new Event.Gap(topic, at, row.scope, GapReason.VERSION_CONFLICT, detail, untilMs, false),
           (known, next) -> ((Event.Gap) known).until() < untilMs ? next : known);
+    }
+  }
+
+  /** Asks for a scan for each price that the stream has had time to settle, and has not. */
+  void ageDoubts(Map<String, String> scopeByDoubtedKey) {
+    for (Iterator<Map.Entry<String, Long>> each = youngDoubts.entrySet().iterator();
+        each.hasNext(); ) {
+      Map.Entry<String, Long> doubt = each.next();
+      if (at - doubt.getValue() < Event.Evidence.STREAM_DELAY_MS) {
+        return;
+      }
+      String scope = scopeByDoubtedKey.get(doubt.getKey());
+      if (scope != null) {
+        chore(scope);
+      }
+      each.remove();
     }
   }
 

@@ -78,6 +78,7 @@ final class ShardGuard {
       apply(batch);
     } else if (event instanceof Event.Tick tick) {
       corrections.tick(tick);
+      findings.ageDoubts(state.doubts);
     } else if (event instanceof Event.Begin begin) {
       begin(begin);
     } else if (event instanceof Event.End end) {

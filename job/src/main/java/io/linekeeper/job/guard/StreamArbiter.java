@@ -103,11 +103,15 @@ final class StreamArbiter {
   private boolean mayTrail(Edit edit, Change change, Event.Rows frame, Version.Order order) {
     boolean ahead = edit.row.aheadUntil != 0 && frame.madeAfter() < edit.row.aheadUntil;
     if (edit.body.isMissing()) {
-      // A sweep has no version, so a row that is newer than its mark proves nothing.
-      return ahead
-          && change.kind() != Change.Kind.REMOVE
-          && change.kind() != Change.Kind.PATCH
-          && (order == Version.Order.TIED || edit.removal == HeldRow.Standing.ABSENT);
+      if (change.kind() == Change.Kind.REMOVE || change.kind() == Change.Kind.PATCH) {
+        return false;
+      }
+      // A scan's removal has no version, so a row that is newer than its mark proves nothing.
+      boolean byScan = edit.removal == HeldRow.Standing.ABSENT || edit.row.origin == Origin.REPAIR;
+      long modifiedMs = rules.version(Json.trusted(change.body())).modifiedMs();
+      return byScan && modifiedMs != Version.ABSENT && edit.row.aheadUntil != 0
+          ? modifiedMs < edit.row.receivedAt
+          : ahead && (byScan || order == Version.Order.TIED);
     }
     return (ahead || frame.origin() == Origin.SNAPSHOT)
         && order == Version.Order.TIED

@@ -1,5 +1,6 @@
 package io.linekeeper.job.supervisor;
 
+import io.linekeeper.connectors.driver.Driver;
 import io.linekeeper.schema.Scope;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
@@ -60,7 +61,7 @@ final class ScopeProof {
   private long overdueAt;
 
   private long earlyAuditAt;
-  private long earlyPauseMs;
+  private long earlyPauseMs = FIRST_EARLY_PAUSE_MS;
   private long earlyAllowedAt;
 
   /** The last sign of trouble that an audit has to know of. */
@@ -110,7 +111,11 @@ final class ScopeProof {
     boolean opens = !state.hasGap();
     gapOpenedAt = opens ? now : gapOpenedAt;
     addGap(state, gap);
-    freshSince = state.gapUntil + 1;
+    if (state.gapUntil >= freshSince) {
+      // Each move is a new status, so in a storm of gaps it runs a little ahead of them.
+      boolean storm = state.gapUntil - freshSince < Driver.TICK_MS;
+      freshSince = state.gapUntil + (storm ? Driver.TICK_MS : 1);
+    }
     return opens;
   }
 

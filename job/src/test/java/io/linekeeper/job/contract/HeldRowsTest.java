@@ -4,10 +4,15 @@ import static io.linekeeper.job.contract.SharpApiScript.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.connectors.json.Json;
+import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.Rig;
+import io.linekeeper.job.supervisor.Supervisor;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status.State;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -66,7 +71,7 @@ class HeldRowsTest {
     api.greet("'resumed':true").complete("{'mode':'resume'}");
 
     assertThat(api.prices()).isEmpty();
-    assertThat(rig.topics().repairs().get(0).reasons()).contains("read-back");
+    assertThat(rig.topics().repairs().get(0).reasons()).contains(GapReason.READ_BACK);
     assertThat(api.reload(row("a", 100)).prices()).containsOnlyKeys("a");
   }
 
@@ -95,6 +100,42 @@ class HeldRowsTest {
   }
 
   @Test
+  void aCheckOfTheTopicMendsWhatSomeoneElseWroteOrRemovedWhileTheJobRan() {
+    api.load(row("a", 100), row("b", 100), row("c", 100));
+    Map<String, Json> right = rig.topics().envelopes("odds");
+    rig.topics().append(foreign("odds", "a"));
+    rig.topics().append(new Outgoing("odds", "b".getBytes(UTF_8), null, null, Rig.START_MS));
+    rig.topics().append(foreign("odds", "stranger"));
+    int records = rig.topics().records("odds").size();
+
+    rig.job().check();
+    rig.advance(Duration.ofMillis(250));
+
+    assertThat(rig.topics().envelopes("odds")).isEqualTo(right);
+    assertThat(rig.topics().records("odds")).hasSize(records + 3);
+    assertThat(api.status().trusts("", right.get("c").get("provenAt").longOr(0))).isFalse();
+    api.awaitLive("odds");
+  }
+
+  @Test
+  void aCheckOfAnIntactTopicWritesNothingAndCostsNoTrustEvenAfterReadBack() {
+    api.load(row("a", 100), row("b", 100)).update("a:101", "{'id':'a','odds_american':101}");
+    api.send("odds:removed", "{'ids':['b']}");
+    rig.restore(MemoryJob.Checkpoint.NONE, Duration.ofSeconds(1));
+    api.load(row("a", 101), row("c", 100));
+    int records = rig.topics().records("odds").size();
+    int statuses = rig.topics().statuses().size();
+
+    rig.job().check();
+    api.pass(3);
+
+    assertThat(rig.topics().records("odds")).hasSize(records);
+    assertThat(rig.topics().statuses().stream().skip(statuses))
+        .isNotEmpty()
+        .allMatch(status -> status.state() == State.LIVE);
+  }
+
+  @Test
   void marksExpire() {
     api.load(row("a", 100), row("b", 100)).send("odds:removed", "{'ids':['a']}");
     api.pass(45);
@@ -112,8 +153,9 @@ class HeldRowsTest {
     rig.checkpoint();
     rig.advance(Duration.ofMillis(250));
 
-    assertThat(api.envelope("odds", "a").get("receivedAt").longOr(0))
-        .isEqualTo(api.status().asOf() + 1);
+    long tickAt = api.status().validUntil() - Supervisor.VALID_INTERVALS * 2_000;
+    assertThat(api.envelope("odds", "a").get("receivedAt").longOr(0)).isEqualTo(tickAt + 1);
+    assertThat(api.status().asOf()).isLessThan(tickAt);
   }
 
   private static Outgoing foreign(String channel, String key) {

@@ -2,7 +2,6 @@ package io.linekeeper.job.contract;
 
 import static io.linekeeper.job.contract.SharpApiScript.row;
 import static io.linekeeper.job.contract.UnabatedScript.BOARD;
-import static io.linekeeper.job.contract.UnabatedScript.line;
 import static io.linekeeper.job.contract.UnabatedScript.linked;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -71,16 +70,17 @@ class OverloadTest {
 
   @Test
   void aHoldPastItsTimeoutEndsTheAttempt() {
-    UnabatedScript api = new UnabatedScript().stallBoard().start();
-    Wire stream = api.stream();
-    api.send(line(1, 5, ""));
+    SharpApiScript api = new SharpApiScript("sse").load(row("a", 100)).resume();
+    for (int i = 1; i <= 17; i++) {
+      api.update("a:" + (100 + i), row("a", 100 + i));
+      api.rig.advance(Duration.ofSeconds(10));
+    }
+    assertThat(api.stream.isOpen()).isTrue();
 
-    api.rig.advance(Duration.ofSeconds(170));
-    assertThat(stream.isOpen()).isTrue();
-    api.rig.await("the attempt to end", () -> !stream.isOpen());
+    api.rig.await("the attempt to end", () -> !api.stream.isOpen());
 
     assertThat(api.status().detail()).contains("more than 180 s");
-    assertThat(api.rows()).isEmpty();
+    assertThat(api.history("a")).containsExactly(100);
   }
 
   @Test
@@ -98,7 +98,7 @@ class OverloadTest {
     }
     api.rig.stall(false);
 
-    assertThat(api.status().asOf())
+    assertThat(api.status().lastFrameAt())
         .as("findings do not push the clock")
         .isLessThan(api.rig.nowMs() + 50);
     assertThat(api.requests(BOARD)).hasSize(before + 1);

@@ -65,16 +65,16 @@ class RaceTest {
   }
 
   @Test
-  void heldChangesWithTheLoadsOwnVersionPublishOnlyTheirNetChange() {
+  void aLoadDoesNotUndoChangesWithItsOwnVersionThatCameDuringIt() {
     UnabatedScript api = new UnabatedScript().stallBoard().start();
     api.send(line(1, 5, "'statusId':1"));
     api.send(line(1, 5, "'statusId':2"));
 
-    UnabatedScript.reply(api.rig.request(BOARD), boardOf(line(1, 5, "'statusId':2")));
+    UnabatedScript.reply(api.rig.request(BOARD), boardOf(line(1, 5, "'statusId':1")));
 
     assertThat(api.rig.topics().history("lines", "1"))
         .extracting(row -> row.get("statusId").longOr(0))
-        .containsOnly(2L);
+        .containsExactly(1L, 2L, 2L);
   }
 
   @Test
@@ -92,7 +92,7 @@ class RaceTest {
   }
 
   @Test
-  void aLoadThatStartsLateSweepsWhatWasHeldForIt() {
+  void aLoadThatStartsLateSweepsWhatCameBeforeIt() {
     UnabatedScript api = new UnabatedScript("rest-lag: 2s").live();
     api.rig.stall(true);
     api.gap();
@@ -147,7 +147,11 @@ class RaceTest {
 
     api.update("a:101", row("a", 101, "22:00:38"));
 
-    assertThat(api.history("a")).containsExactly(100, 102);
+    assertThat(api.history("a")).doesNotContain(101).endsWith(102);
+    assertThat(api.envelope("odds", "a").get("doubt").text()).isEqualTo("late-frame");
+    api.update("a:102", row("a", 102, "22:00:39")).pass(30);
+    assertThat(api.envelope("odds", "a").get("offerable").isTrue()).isTrue();
+    assertThat(api.stream.isOpen()).as("the stream has caught up, so nothing is reloaded").isTrue();
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.linekeeper.schema.Shards;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.ShardEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,14 +50,18 @@ class RouterTest {
   }
 
   @Test
-  void aMarkerGoesToEveryShardAndAFindingToOne() {
+  void aMarkerOrAGapGoesToEveryShardAndARejectToOne() {
     List<ShardEvent> routed = new ArrayList<>();
     Router router = new Router();
 
-    router.route(new Event.End(TOPIC, 1, true), routed::add);
+    router.route(new Event.End(TOPIC, 1, TopicId.WHOLE, true, 0), routed::add);
     assertThat(routed).extracting(ShardEvent::stateKey).containsExactly(Router.stateKeys(TOPIC));
 
-    router.route(new Event.Gap(TOPIC, 1, TopicId.WHOLE, "lost", "Lost.", 1, true), routed::add);
-    assertThat(routed).hasSize(Shards.COUNT + 1);
+    router.route(
+        new Event.Gap(TOPIC, 1, TopicId.WHOLE, GapReason.CONNECT, "Lost.", 1, true), routed::add);
+    assertThat(routed).hasSize(2 * Shards.COUNT);
+
+    router.route(new Event.Reject(TOPIC, 1, "unreadable", "Bad.", ""), routed::add);
+    assertThat(routed).hasSize(2 * Shards.COUNT + 1);
   }
 }

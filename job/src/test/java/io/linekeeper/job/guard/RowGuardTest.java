@@ -61,12 +61,13 @@ class RowGuardTest {
     put("a", "{}");
     guard.beforeCheckpoint(1, false);
     guard = guard(1 << 20);
-    accept(new Event.Begin(TOPIC, ++nowMs, TopicId.WHOLE, ScanKind.READ_BACK_TAIL, nowMs));
+    accept(
+        new Event.Begin(TOPIC, ++nowMs, TopicId.WHOLE, ScanKind.READ_BACK_TAIL, nowMs, List.of()));
 
     guard.beforeCheckpoint(2, true);
     assertThat(storage.loadState().behind).isTrue();
 
-    accept(new Event.End(TOPIC, ++nowMs, true));
+    accept(new Event.End(TOPIC, ++nowMs, TopicId.WHOLE, true, 0));
     guard.beforeCheckpoint(3, true);
     assertThat(storage.loadState().behind).isFalse();
   }
@@ -90,13 +91,30 @@ class RowGuardTest {
     assertThat(new String(published.get(100).value(), UTF_8))
         .endsWith("\"row\":{\"n\":0,\"m\":1}}");
 
-    accept(new Event.Begin(TOPIC, ++nowMs, TopicId.WHOLE, ScanKind.SNAPSHOT, nowMs));
-    put("k1", "{\"n\":1}");
-    accept(new Event.End(TOPIC, ++nowMs, true));
+    accept(new Event.Begin(TOPIC, ++nowMs, TopicId.WHOLE, ScanKind.SNAPSHOT, nowMs, List.of()));
+    rows(Origin.SNAPSHOT, Change.of(Change.Kind.REPLACE, "k1", Slice.of("{\"n\":1}")));
+    accept(new Event.End(TOPIC, ++nowMs, TopicId.WHOLE, true, 0));
     assertThat(published.subList(101, published.size()))
         .hasSize(99)
         .allMatch(record -> record.value() == null);
     assertThat(guard.cacheBytes()).isLessThanOrEqualTo(2_000);
+  }
+
+  @Test
+  void sweepingOneScopeReadsNoRowOfAnother() {
+    guard = guard(0);
+    for (int i = 0; i < 100; i++) {
+      rows(new Change(Change.Kind.REPLACE, "k" + i, "game" + i / 10, Slice.of("{}"), Slice.EMPTY));
+    }
+    sweep("game0");
+    int reads = storage.reads();
+
+    sweep("game1");
+
+    assertThat(published.subList(100, published.size()))
+        .hasSize(20)
+        .allMatch(record -> record.value() == null);
+    assertThat(storage.reads() - reads).isLessThanOrEqualTo(2 * 10);
   }
 
   @Test
@@ -131,7 +149,7 @@ class RowGuardTest {
 
   private RowGuard guard(long cacheBytes) {
     return new RowGuard(
-        topic -> new GuardedTopic(topic, new RowRules() {}, "rows", "rejects"),
+        topic -> new GuardedTopic(topic, new RowRules() {}, true, "rows", "rejects"),
         key -> storage,
         cacheBytes,
         new GuardOutput() {
@@ -157,9 +175,18 @@ class RowGuardTest {
   }
 
   private void rows(Change change) {
+    rows(Origin.STREAM, change);
+  }
+
+  private void rows(Origin origin, Change change) {
     Batch.Packer packer = new Batch.Packer();
     packer.add(change);
-    accept(new Event.Rows(TOPIC, ++nowMs, Origin.STREAM, packer.drain()));
+    accept(new Event.Rows(TOPIC, ++nowMs, origin, packer.drain()));
+  }
+
+  private void sweep(String scope) {
+    accept(new Event.Begin(TOPIC, ++nowMs, scope, ScanKind.REST, nowMs, List.of()));
+    accept(new Event.End(TOPIC, ++nowMs, scope, true, 0));
   }
 
   private void anchor() {
@@ -167,7 +194,7 @@ class RowGuardTest {
   }
 
   private long tick(LinkState link) {
-    accept(new Event.Tick(TOPIC, ++nowMs, link, null, null, 0, List.of()));
+    accept(new Event.Tick(TOPIC, ++nowMs, link, null, null, 0, 0, List.of()));
     return nowMs;
   }
 

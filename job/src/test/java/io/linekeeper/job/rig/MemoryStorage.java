@@ -17,6 +17,7 @@ public final class MemoryStorage implements ShardStorage {
   private final TreeMap<String, byte[]> rows = new TreeMap<>();
   private final TreeMap<String, byte[]> marks = new TreeMap<>();
   private byte[] state;
+  private int reads;
 
   MemoryStorage copy() {
     MemoryStorage copy = new MemoryStorage();
@@ -28,6 +29,11 @@ public final class MemoryStorage implements ShardStorage {
 
   public int size() {
     return rows.size() + marks.size();
+  }
+
+  /** How many rows and marks have been read. */
+  public int reads() {
+    return reads;
   }
 
   @Override
@@ -65,9 +71,16 @@ public final class MemoryStorage implements ShardStorage {
     }
   }
 
-  private record MapTable(Map<String, byte[]> map) implements Table {
+  private final class MapTable implements Table {
+    private final Map<String, byte[]> map;
+
+    MapTable(Map<String, byte[]> map) {
+      this.map = map;
+    }
+
     @Override
     public HeldRow get(String key) {
+      reads += map.containsKey(key) ? 1 : 0;
       return map.containsKey(key) ? decode(StateFormats.HELD_ROW, map.get(key)) : null;
     }
 
@@ -83,6 +96,7 @@ public final class MemoryStorage implements ShardStorage {
 
     @Override
     public void forEach(BiConsumer<String, HeldRow> action) {
+      reads += map.size();
       map.forEach((key, bytes) -> action.accept(key, decode(StateFormats.HELD_ROW, bytes)));
     }
   }

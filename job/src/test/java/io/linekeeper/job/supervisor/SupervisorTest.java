@@ -3,9 +3,11 @@ package io.linekeeper.job.supervisor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.schema.Scope;
 import io.linekeeper.schema.Shards;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.LinkState;
 import io.linekeeper.schema.message.RepairRequest;
 import io.linekeeper.schema.message.RepairRequest.Purpose;
@@ -16,6 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class SupervisorTest {
@@ -31,13 +35,20 @@ class SupervisorTest {
   private LinkState link = LinkState.UP;
   private long nowMs = 1_000_000;
   private long durableAt;
+  private long silentSince = Long.MAX_VALUE;
+  private long updatedAt;
+
+  @BeforeEach
+  void listOneScope() {
+    list(0, TopicId.WHOLE);
+  }
 
   @Test
   void liveWaitsForACheckpointOnEveryShard() {
     tick();
     for (int shard = 0; shard < Shards.COUNT; shard++) {
       assertThat(last().state()).isEqualTo(State.SYNCING);
-      supervisor.accept(new Event.Progress(TOPIC, nowMs + TICK_MS, shard, nowMs, null));
+      supervisor.accept(new Event.Progress(TOPIC, nowMs + TICK_MS, shard, nowMs, List.of(), 0));
     }
 
     assertThat(last().state()).isEqualTo(State.LIVE);
@@ -52,7 +63,8 @@ class SupervisorTest {
     assertThat(last().state()).isEqualTo(State.SYNCING);
 
     checkpoint();
-    supervisor.accept(new Event.Outcome(TOPIC, nowMs + 2, TopicId.WHOLE, "", nowMs + 1, 0, null));
+    supervisor.accept(
+        new Event.Outcome(TOPIC, nowMs + 2, TopicId.WHOLE, "", nowMs + 1, 0, false, null));
     tick();
     assertThat(last().reason()).isEqualTo("checkpoint");
 
@@ -116,14 +128,14 @@ class SupervisorTest {
   void tenThousandFindingsInASecondBringOneRequest() {
     goLive();
     for (int i = 1; i <= 10_000; i++) {
-      gap(nowMs);
+      gap(nowMs + i % 2_500 / 10);
       if (i % 2_500 == 0) {
         tick();
       }
     }
 
     assertThat(requests).hasSize(1);
-    assertThat(statuses).hasSizeLessThan(5);
+    assertThat(statuses).as("freshSince moves once a tick").hasSizeLessThan(5 + 4);
   }
 
   @Test
@@ -145,9 +157,10 @@ class SupervisorTest {
     tick();
     answer();
     supervisor = start();
+    list(0, TopicId.WHOLE);
     checkpoint();
     checkpoint();
-    assertThat(last().reason()).isEqualTo("lost");
+    assertThat(last().reason()).isEqualTo("provider-gap");
 
     pass(gapAt + LAG_MS + TICK_MS - nowMs);
     assertThat(requests)
@@ -161,21 +174,185 @@ class SupervisorTest {
   void aScanThatWasAskedForOtherReasonsClosesNoGap() {
     gap(nowMs);
     tick();
-    supervisor.accept(new Event.Gap(TOPIC, nowMs, TopicId.WHOLE, "worse", "Worse.", nowMs, true));
+    supervisor.accept(
+        new Event.Gap(TOPIC, nowMs, TopicId.WHOLE, GapReason.OVERFLOW, "Worse.", nowMs, true));
     nowMs += 2 * LAG_MS;
 
     answer();
     tick();
     checkpoint();
 
-    assertThat(last().reason()).isEqualTo("lost");
-    assertThat(requests.get(1).reasons()).containsExactly("lost", "worse");
+    assertThat(last().reason()).isEqualTo("provider-gap");
+    assertThat(requests.get(1).reasons())
+        .containsExactly(GapReason.PROVIDER_GAP, GapReason.OVERFLOW);
+  }
+
+  @Test
+  void asOfStopsAtTheLastFrameWhileValidUntilMovesOn() {
+    goLive();
+    silentSince = nowMs;
+
+    run(4 * 5 * INTERVAL_MS);
+
+    assertThat(last().state()).isEqualTo(State.LIVE);
+    assertThat(last().asOf()).isEqualTo(silentSince);
+    assertThat(last().validUntil()).isEqualTo(durableAt + 5 * INTERVAL_MS);
+  }
+
+  @Test
+  void duringAGapOnlyWhatTheStreamHasGivenSinceIsTrusted() {
+    goLive();
+    long gapAt = nowMs;
+
+    gap(gapAt);
+
+    assertThat(last().trusts(TopicId.WHOLE, gapAt)).isFalse();
+    assertThat(last().trusts(TopicId.WHOLE, gapAt + 1)).isTrue();
+    assertThat(last().validUntil()).isEqualTo(durableAt + 5 * INTERVAL_MS);
+  }
+
+  @Test
+  void aSilentOrLaggingStreamGivesNoTrustAtAll() {
+    goLive();
+    gap(nowMs);
+    pass(6 * INTERVAL_MS);
+    assertThat(last().givesTrust()).isFalse();
+    checkpoint();
+    assertThat(last().givesTrust()).isTrue();
+
+    link = LinkState.SILENT;
+    checkpoint();
+
+    assertThat(last().givesTrust()).isFalse();
+  }
+
+  @Test
+  void aScopeThatFailsDelaysNoOtherAndIsRetriedAlone() {
+    twoScopes(0);
+    gap(nowMs);
+    requests.clear();
+
+    run(5 * 60_000, "a");
+
+    assertThat(last().state()).isEqualTo(State.SYNCING);
+    assertThat(last().proof().liveScopes()).containsExactly("a");
+    assertThat(last().proof().unprovenScopes()).containsExactly("b");
+    assertThat(last().detail()).contains("The last scan of b failed: it broke");
+    assertThat(requests).filteredOn(request -> request.scope().equals("a")).hasSize(2);
+  }
+
+  @Test
+  void aScopeWhoseAuditsFailLosesTrustAfterTwoIntervalsAndSoDoItsOlderRows() {
+    twoScopes(60_000);
+    long auditedAt = last().proof().auditedAt();
+
+    run(auditedAt + 2 * 60_000 - 1_000 - nowMs, "a");
+    assertThat(last().state()).isEqualTo(State.LIVE);
+    run(4_000, "a");
+
+    assertThat(last().reason()).isEqualTo("audit-overdue");
+    assertThat(last().proof().liveScopes()).containsExactly("a");
+    assertThat(last().proof().auditedAt()).isEqualTo(auditedAt);
+    assertThat(last().trusts("b", auditedAt)).isFalse();
+    run(2 * 60_000, "a", "b");
+    assertThat(last().state()).isEqualTo(State.LIVE);
+  }
+
+  @Test
+  void aNewScopeIsAsProvenAsTheListThatItAppearsIn() {
+    goLive();
+    list(0, TopicId.WHOLE, "a");
+    assertThat(last().state()).isEqualTo(State.LIVE);
+
+    gap(nowMs);
+    list(0, TopicId.WHOLE, "a", "b");
+    run(2 * LAG_MS, TopicId.WHOLE, "a");
+
+    assertThat(last().proof().unprovenScopes()).containsExactly("b");
+  }
+
+  @Test
+  void aGapDoesNotWaitForAnAuditThatIsUnderWay() {
+    list(60_000, TopicId.WHOLE);
+    pass(60_000 + TICK_MS);
+
+    gap(nowMs);
+    tick();
+
+    assertThat(requests)
+        .extracting(RepairRequest::purpose)
+        .containsExactly(Purpose.AUDIT, Purpose.REPAIR);
+    assertThat(requests).extracting(RepairRequest::id).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void oneDriftCostsAReconnectAndASecondTheTrustUntilTheStreamWorks() {
+    twoScopes(0);
+    drift();
+    assertThat(last().state()).isEqualTo(State.LIVE);
+
+    drift();
+    run(10 * 60_000, "a", "b");
+    assertThat(last().reason()).isEqualTo("drift");
+    assertThat(last().givesTrust()).isFalse();
+    assertThat(last().counts().corrected()).isEqualTo(6);
+
+    updatedAt = nowMs;
+    run(LAG_MS, "a", "b");
+    assertThat(last().reason()).isEqualTo("drift");
+    run(10_000, "a", "b");
+    assertThat(last().state()).isEqualTo(State.LIVE);
+  }
+
+  @Test
+  void driftOutlivesARestart() {
+    twoScopes(0);
+    drift();
+    drift();
+
+    supervisor = start();
+    list(0, "a", "b");
+    run(2 * LAG_MS, "a", "b");
+
+    assertThat(last().reason()).isEqualTo("drift");
+  }
+
+  @Test
+  void discardsBringEarlyAuditsEverMoreRarelyAndCostNoTrust() {
+    goLive();
+    int statusesBefore = statuses.size();
+
+    for (int second = 0; second < 20 * 60; second++) {
+      evidence(Event.Evidence.Kind.DISCARDED, TopicId.WHOLE);
+      run(1_000, TopicId.WHOLE);
+    }
+
+    assertThat(requests)
+        .hasSizeBetween(4, 7)
+        .allMatch(request -> request.purpose() == Purpose.AUDIT);
+    assertThat(statuses.stream().skip(statusesBefore))
+        .allMatch(status -> status.state() == State.LIVE);
+    assertThat(last().counts().discarded()).isEqualTo(3 * 20 * 60);
+  }
+
+  @Test
+  void nothingButDiscardsEndsTrustUntilAnAuditKnowsOfAUsableUpdate() {
+    goLive();
+
+    evidence(Event.Evidence.Kind.ONLY_DISCARDED, TopicId.WHOLE);
+    assertThat(last().givesTrust()).isFalse();
+    run(5 * 60_000, TopicId.WHOLE);
+    assertThat(last().reason()).isEqualTo("discarded");
+
+    updatedAt = nowMs;
+    run(LAG_MS + 10_000, TopicId.WHOLE);
+    assertThat(last().state()).isEqualTo(State.LIVE);
   }
 
   private Supervisor start() {
     return new Supervisor(
         TOPIC,
-        new Policy(INTERVAL_MS, true, 0, scope -> LAG_MS),
+        new Policy("made-up", INTERVAL_MS, true),
         scopes,
         Tally.NONE,
         new Supervisor.Output() {
@@ -198,12 +375,65 @@ class SupervisorTest {
   }
 
   private void gap(long atMs) {
-    supervisor.accept(new Event.Gap(TOPIC, atMs, TopicId.WHOLE, "lost", "Lost.", atMs, true));
+    supervisor.accept(
+        new Event.Gap(TOPIC, atMs, TopicId.WHOLE, GapReason.PROVIDER_GAP, "Lost.", atMs, true));
+  }
+
+  private void list(long auditMs, String... names) {
+    supervisor.accept(
+        new Event.Scopes(
+            TOPIC,
+            nowMs,
+            Stream.of(names).map(name -> new Scope(name, LAG_MS, auditMs, true, false)).toList()));
+  }
+
+  /** Brings the scopes a and b to live. */
+  private void twoScopes(long auditMs) {
+    list(auditMs, "a", "b");
+    run(LAG_MS + INTERVAL_MS, "a", "b");
+    assertThat(last().state()).isEqualTo(State.LIVE);
+  }
+
+  /** Lets time pass with checkpoints. These scopes' scans succeed, and all others fail. */
+  private void run(long ms, String... working) {
+    for (long left = ms; left > 0; left -= TICK_MS) {
+      int asked = requests.size();
+      checkpoint();
+      for (RepairRequest request : List.copyOf(requests.subList(asked, requests.size()))) {
+        answer(request, List.of(working).contains(request.scope()) ? null : "it broke");
+      }
+    }
   }
 
   private void answer() {
-    String id = requests.get(requests.size() - 1).id();
-    supervisor.accept(new Event.Outcome(TOPIC, nowMs, TopicId.WHOLE, id, nowMs, LAG_MS, null));
+    answer(requests.get(requests.size() - 1), null);
+  }
+
+  private void answer(RepairRequest request, String failure) {
+    supervisor.accept(
+        new Event.Outcome(
+            TOPIC, nowMs, request.scope(), request.id(), nowMs + 1, LAG_MS, false, failure));
+  }
+
+  private void evidence(Event.Evidence.Kind kind, String scope) {
+    supervisor.accept(new Event.Evidence(TOPIC, nowMs, scope, kind, 3));
+  }
+
+  /** An audit corrects rows, and the stream is opened afresh and loaded. */
+  private void drift() {
+    evidence(Event.Evidence.Kind.CORRECTED, "a");
+    assertThat(last().givesTrust()).isFalse();
+    tick();
+    assertThat(requests.get(requests.size() - 1).purpose()).isEqualTo(Purpose.RECONNECT);
+    link = LinkState.DOWN;
+    tick();
+    link = LinkState.UP;
+    gap(nowMs);
+    run(LAG_MS + INTERVAL_MS, "a", "b");
+  }
+
+  private long heardAt() {
+    return Math.min(nowMs, silentSince);
   }
 
   private void checkpoint() {
@@ -219,9 +449,10 @@ class SupervisorTest {
 
   private void tick() {
     nowMs += TICK_MS;
-    supervisor.accept(new Event.Tick(TOPIC, nowMs, link, "reason", null, 0, List.of()));
+    supervisor.accept(
+        new Event.Tick(TOPIC, nowMs, link, "reason", null, heardAt(), updatedAt, List.of()));
     for (int shard = 0; shard < Shards.COUNT; shard++) {
-      supervisor.accept(new Event.Progress(TOPIC, nowMs, shard, durableAt, null));
+      supervisor.accept(new Event.Progress(TOPIC, nowMs, shard, durableAt, List.of(), 0));
     }
   }
 
