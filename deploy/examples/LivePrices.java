@@ -5,17 +5,19 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /**
- * Holds a topic as a table, and acts on its prices only while they can be trusted. It needs
- * kafka-clients and jackson-databind:
+ * Holds a topic as a table, and acts on its prices only while the whole topic can be trusted. It
+ * needs kafka-clients and jackson-databind:
  *
  * <pre>java -cp 'lib/*' examples/LivePrices.java 127.0.0.1:9092 linekeeper.nba-odds.odds</pre>
  */
@@ -29,6 +31,7 @@ public final class LivePrices {
   /** Live statuses whose rows have not all been read, oldest first. */
   private final Queue<JsonNode> unreached = new ArrayDeque<>();
 
+  private final Set<String> staleBooks = new HashSet<>();
   private long trustedUntilMs;
   private String said = "";
 
@@ -84,6 +87,7 @@ public final class LivePrices {
                 .filter(envelope -> envelope.path("offerable").asBoolean())
                 .filter(envelope -> envelope.path("expiresAt").asLong(Long.MAX_VALUE) > nowMs)
                 .map(envelope -> envelope.get("row"))
+                .filter(row -> !staleBooks.contains(row.path("sportsbook").asText()))
                 .toList());
       } else {
         standDown();
@@ -98,6 +102,8 @@ public final class LivePrices {
     } else if (topic.equals(record.key())) {
       if (value != null && value.path("state").asText().equals("live")) {
         unreached.add(value);
+        staleBooks.clear();
+        value.path("staleBooks").forEach(book -> staleBooks.add(book.asText()));
       } else {
         unreached.clear();
         trustedUntilMs = 0;

@@ -181,6 +181,80 @@ tests:
           - exp_labels: {severity: warning, feed: nba, channel: odds, reason: unreadable}
             exp_annotations: {summary: "nba.odds has rejects (unreadable)."}
 
+  - name: scopes that are proven within the longest rest-lag raise nothing, and others do
+    interval: 1m
+    input_series:
+      - series: 'flink_taskmanager_job_task_operator_feed_channel_unprovenScopes{feed="nba", channel="lines"}'
+        values: 2x5 0 3x3 1x10
+    alert_rule_test:
+      - {eval_time: 5m, alertname: LinekeeperScopesUnproven, exp_alerts: []}
+      - {eval_time: 13m, alertname: LinekeeperScopesUnproven, exp_alerts: []}
+      - eval_time: 14m
+        alertname: LinekeeperScopesUnproven
+        exp_alerts:
+          - exp_labels: {severity: warning, feed: nba, channel: lines}
+            exp_annotations: {summary: "nba.lines has had unproven scopes for seven minutes, and has 1 now."}
+
+  - name: doubts that are settled raise nothing, and those that last do
+    interval: 1m
+    input_series:
+      - series: 'flink_taskmanager_job_task_operator_feed_channel_doubts{feed="nba", channel="lines"}'
+        values: 4x11 0 2x20
+    alert_rule_test:
+      - {eval_time: 11m, alertname: LinekeeperDoubts, exp_alerts: []}
+      - {eval_time: 27m, alertname: LinekeeperDoubts, exp_alerts: []}
+      - eval_time: 28m
+        alertname: LinekeeperDoubts
+        exp_alerts:
+          - exp_labels: {severity: warning, feed: nba, channel: lines}
+            exp_annotations: {summary: "nba.lines has had rows in doubt for 15 minutes, and has 2 now."}
+
+  - name: discarded updates fire once, and not again as rejects
+    interval: 1m
+    input_series:
+      - series: 'flink_taskmanager_job_task_operator_feed_channel_discardedUpdates{feed="nba", channel="lines"}'
+        values: 0 0 40x20
+      - series: 'flink_taskmanager_job_task_operator_feed_channel_reason_rejects{feed="nba", channel="lines", reason="discarded"}'
+        values: _ _ 1x20
+    alert_rule_test:
+      - {eval_time: 1m, alertname: LinekeeperDiscarding, exp_alerts: []}
+      - eval_time: 2m
+        alertname: LinekeeperDiscarding
+        exp_alerts:
+          - exp_labels: {severity: warning, feed: nba, channel: lines}
+            exp_annotations: {summary: "40 updates of nba.lines could not be used in ten minutes."}
+      - {eval_time: 2m, alertname: LinekeeperRejects, exp_alerts: []}
+      - {eval_time: 13m, alertname: LinekeeperDiscarding, exp_alerts: []}
+
+  - name: corrections fire, but the restart that clears their count does not
+    interval: 1m
+    input_series:
+      - series: 'flink_taskmanager_job_task_operator_feed_channel_correctedRows{feed="nba", channel="lines", task_attempt_num="0"}'
+        values: 0 360x14 stale
+      - series: 'flink_taskmanager_job_task_operator_feed_channel_correctedRows{feed="nba", channel="lines", task_attempt_num="1"}'
+        values: _x16 0x10
+    alert_rule_test:
+      - {eval_time: 0m, alertname: LinekeeperAuditsCorrecting, exp_alerts: []}
+      - eval_time: 1m
+        alertname: LinekeeperAuditsCorrecting
+        exp_alerts:
+          - exp_labels: {severity: warning, feed: nba, channel: lines}
+            exp_annotations: {summary: "Audits corrected 360 rows of nba.lines in ten minutes."}
+      - {eval_time: 17m, alertname: LinekeeperAuditsCorrecting, exp_alerts: []}
+
+  - name: the first rewrite of a topic fires
+    interval: 1m
+    input_series:
+      - series: 'flink_taskmanager_job_task_operator_feed_channel_rewrites{feed="nba", channel="lines"}'
+        values: _ 1x20
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: LinekeeperTopicRewritten
+        exp_alerts:
+          - exp_labels: {severity: warning, feed: nba, channel: lines}
+            exp_annotations: {summary: "nba.lines differed in Kafka from the job's rows, and was mended."}
+      - {eval_time: 12m, alertname: LinekeeperTopicRewritten, exp_alerts: []}
+
   - name: a budget runs low, then out
     interval: 1m
     input_series:

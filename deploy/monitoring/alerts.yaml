@@ -44,6 +44,40 @@ groups:
         annotations:
           summary: "{{ $labels.feed }}.{{ $labels.channel }} has not been live for ten minutes."
 
+      # Also longer than a gap takes to close.
+      - alert: LinekeeperScopesUnproven
+        expr: linekeeper:unproven_scopes > 0
+        for: 7m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.feed }}.{{ $labels.channel }} has had unproven scopes for seven minutes, and has {{ $value }} now."
+
+      # A doubt lasts until a scan that is made one rest-lag later.
+      - alert: LinekeeperDoubts
+        expr: linekeeper:doubts > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.feed }}.{{ $labels.channel }} has had rows in doubt for 15 minutes, and has {{ $value }} now."
+
+      - alert: LinekeeperDiscarding
+        expr: linekeeper:discarded_updates:increase10m > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} updates of {{ $labels.feed }}.{{ $labels.channel }} could not be used in ten minutes."
+
+      - alert: LinekeeperAuditsCorrecting
+        expr: linekeeper:corrected_rows:increase10m > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Audits corrected {{ $value }} rows of {{ $labels.feed }}.{{ $labels.channel }} in ten minutes."
+
+      - alert: LinekeeperTopicRewritten
+        expr: linekeeper:rewrites:increase10m > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.feed }}.{{ $labels.channel }} differed in Kafka from the job's rows, and was mended."
+
       - alert: LinekeeperReconnecting
         expr: sum by (job_name, feed) (linekeeper:reconnects:increase10m) >= 5
         labels: {severity: warning}
@@ -63,8 +97,9 @@ groups:
         annotations:
           summary: "{{ $value }} scans of {{ $labels.feed }}.{{ $labels.channel }} have failed in ten minutes."
 
+      # Discarded updates have an alert of their own, and only samples of them are rejects.
       - alert: LinekeeperRejects
-        expr: linekeeper:rejects:increase10m > 0
+        expr: linekeeper:rejects:increase10m{reason!="discarded"} > 0
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.feed }}.{{ $labels.channel }} has rejects ({{ $labels.reason }})."

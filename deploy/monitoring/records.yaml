@@ -12,6 +12,10 @@ groups:
         expr: min by (job_name, feed, channel) (flink_taskmanager_job_task_operator_feed_channel_secondsSinceFrame)
       - record: linekeeper:last_repair_seconds
         expr: max by (job_name, feed, channel) (flink_taskmanager_job_task_operator_feed_channel_lastRepairSeconds)
+      - record: linekeeper:unproven_scopes
+        expr: max by (job_name, feed, channel) (flink_taskmanager_job_task_operator_feed_channel_unprovenScopes)
+      - record: linekeeper:doubts
+        expr: max by (job_name, feed, channel) (flink_taskmanager_job_task_operator_feed_channel_doubts)
       - record: linekeeper:queue_bytes
         expr: max by (job_name, feed, connection) (flink_taskmanager_job_task_operator_feed_connection_queueBytes)
       - record: linekeeper:budget_left:ratio
@@ -45,7 +49,7 @@ groups:
           sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[10m]))
           and on (job_name) linekeeper:job
 
-  # A counter with a reason appears with its first count, which increase() would miss. It never
+  # A counter may appear only with its first count, which increase() would miss. It never
   # resets, because each attempt of a task has labels of its own. So its increase is its value now,
   # less its value ten minutes ago if it had one.
   - name: linekeeper-counts
@@ -84,4 +88,25 @@ groups:
             max_over_time(flink_taskmanager_job_task_operator_feed_channel_reason_rejects[10m])
             - last_over_time(flink_taskmanager_job_task_operator_feed_channel_reason_rejects[1h] offset 10m)
             or max_over_time(flink_taskmanager_job_task_operator_feed_channel_reason_rejects[10m])
+          )
+      - record: linekeeper:discarded_updates:increase10m
+        expr: |
+          sum by (job_name, feed, channel) (
+            max_over_time(flink_taskmanager_job_task_operator_feed_channel_discardedUpdates[10m])
+            - last_over_time(flink_taskmanager_job_task_operator_feed_channel_discardedUpdates[1h] offset 10m)
+            or max_over_time(flink_taskmanager_job_task_operator_feed_channel_discardedUpdates[10m])
+          )
+      - record: linekeeper:corrected_rows:increase10m
+        expr: |
+          sum by (job_name, feed, channel) (
+            max_over_time(flink_taskmanager_job_task_operator_feed_channel_correctedRows[10m])
+            - last_over_time(flink_taskmanager_job_task_operator_feed_channel_correctedRows[1h] offset 10m)
+            or max_over_time(flink_taskmanager_job_task_operator_feed_channel_correctedRows[10m])
+          )
+      - record: linekeeper:rewrites:increase10m
+        expr: |
+          sum by (job_name, feed, channel) (
+            max_over_time(flink_taskmanager_job_task_operator_feed_channel_rewrites[10m])
+            - last_over_time(flink_taskmanager_job_task_operator_feed_channel_rewrites[1h] offset 10m)
+            or max_over_time(flink_taskmanager_job_task_operator_feed_channel_rewrites[10m])
           )

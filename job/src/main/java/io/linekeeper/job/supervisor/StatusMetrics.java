@@ -1,10 +1,11 @@
 package io.linekeeper.job.supervisor;
 
 import io.linekeeper.schema.message.Status;
+import java.util.function.ToLongFunction;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
-/** A topic's status as gauges. They judge expiry by the wall clock, as a consumer does. */
+/** A topic's status as gauges. The state expires by the wall clock, as it does for a consumer. */
 final class StatusMetrics {
   private StatusMetrics() {}
 
@@ -24,6 +25,20 @@ final class StatusMetrics {
               / 1000.0;
         });
     group.gauge("lastRepairSeconds", () -> supervisor.lastRepairMs() / 1000.0);
+    count(group, "unprovenScopes", supervisor, status -> status.proof().unprovenScopes().size());
+    count(group, "doubts", supervisor, status -> status.counts().doubts());
+    count(group, "discardedUpdates", supervisor, status -> status.counts().discarded());
+    count(group, "correctedRows", supervisor, status -> status.counts().corrected());
+  }
+
+  private static void count(
+      MetricGroup group, String name, Supervisor supervisor, ToLongFunction<Status> count) {
+    group.gauge(
+        name,
+        () -> {
+          Status status = supervisor.status();
+          return status == null ? 0L : count.applyAsLong(status);
+        });
   }
 
   private static Status.State stateOf(@Nullable Status status) {

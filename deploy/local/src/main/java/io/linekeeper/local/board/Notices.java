@@ -3,24 +3,27 @@ package io.linekeeper.local.board;
 import io.linekeeper.connectors.json.Json;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /** The latest records of the repairs topic, or of the rejects topic. */
 final class Notices {
   private static final Comparator<View.Notice> OLDEST_FIRST =
       Comparator.comparingLong(View.Notice::atMs).thenComparingLong(View.Notice::id);
 
+  private static final Set<String> ROUTINE = Set.of("chore", "audit");
+
   private final Latest<View.Notice> latest = new Latest<>(OLDEST_FIRST);
   private long serial;
 
   /**
-   * A user's request names only the feed. Chores are routine and would bury the rest, so a topic
-   * keeps only its last.
+   * A user's request names only the feed. Chores and audits are routine and would bury the rest, so
+   * a topic keeps only its last of each.
    */
   void addRepair(Json request, long writtenAtMs) {
     String[] reasons =
         request.get("reasons").elements().stream().map(r -> r.textOr("")).toArray(String[]::new);
     String purpose = Name.inWords(request.get("purpose").textOr("resync"));
-    if (request.get("purpose").textOr("").equals("chore")) {
+    if (ROUTINE.contains(request.get("purpose").textOr(""))) {
       latest.removeIf(
           old -> old.what().startsWith(purpose) && old.subject().equals(subject(request)));
     }

@@ -6,6 +6,8 @@ import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.schema.message.Status;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -19,6 +21,9 @@ import picocli.CommandLine.Option;
       "  linekeeper status feeds.yaml --json | jq .state"
     })
 final class StatusCommand extends Subcommand {
+  /** A feed can have hundreds of games, and the JSON has them all. */
+  private static final int NAMED_SCOPES = 3;
+
   @Mixin private ConfigArguments arguments;
 
   @Option(names = "--json", description = "Print each status as a line of JSON.")
@@ -43,13 +48,40 @@ final class StatusCommand extends Subcommand {
         : ExitCode.SOFTWARE;
   }
 
-  private static List<String> line(Topics topics, Status status, long nowMs) {
+  static List<String> line(Topics topics, Status status, long nowMs) {
     return List.of(
         topics.data(status.topic()),
         status.state().word(),
         status.since() == 0 ? "" : "for " + age(nowMs - status.since()),
         status.lastFrameAt() == 0 ? "" : "last frame " + age(nowMs - status.lastFrameAt()) + " ago",
-        Statuses.why(status));
+        Stream.concat(Stream.of(Statuses.why(status)), findings(status))
+            .filter(text -> !text.isEmpty())
+            .collect(Collectors.joining("  ")));
+  }
+
+  private static Stream<String> findings(Status status) {
+    Status.Counts counts = status.counts();
+    return Stream.of(
+        unproven(status.proof()),
+        counted("in doubt", counts.doubts()),
+        counted("discarded", counts.discarded()),
+        counted("corrected by audits", counts.corrected()));
+  }
+
+  private static String unproven(Status.Proof proof) {
+    List<String> names = proof.unprovenScopes();
+    return names.isEmpty()
+        ? ""
+        : "[%d of %d scopes unproven: %s%s]"
+            .formatted(
+                names.size(),
+                names.size() + proof.liveScopes().size(),
+                names.stream().limit(NAMED_SCOPES).collect(Collectors.joining(", ")),
+                names.size() > NAMED_SCOPES ? ", ..." : "");
+  }
+
+  private static String counted(String what, long count) {
+    return count == 0 ? "" : "[" + count + " " + what + "]";
   }
 
   private static String age(long ms) {

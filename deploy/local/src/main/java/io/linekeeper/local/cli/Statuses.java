@@ -81,7 +81,7 @@ final class Statuses {
             last.validUntil(),
             last.lastFrameAt(),
             last.staleBooks(),
-            Status.Proof.NONE,
+            new Status.Proof(List.of(), List.of(), 0, last.proof().auditedAt()),
             last.counts()),
         List.of(),
         record.owner());

@@ -24,18 +24,20 @@ class ListsTest {
   }
 
   @Test
-  void choresDoNotBuryRepairsOrAUsersRequest() {
+  void choresAndAuditsDoNotBuryRepairsOrAUsersRequest() {
     Notices repairs = new Notices();
     repairs.addRepair(json("{'feed':'nba'}"), 1);
     repairs.addRepair(
         json("{'feed':'nba','channel':'lines','purpose':'repair','reasons':['a','b']}"), 2);
     for (int atMs = 3; atMs < 2 * Latest.KEPT; atMs++) {
       repairs.addRepair(json("{'feed':'nba','channel':'lines','purpose':'chore'}"), atMs);
+      repairs.addRepair(json("{'feed':'nba','channel':'lines','purpose':'audit'}"), atMs);
     }
 
     assertThat(repairs.view())
         .extracting(notice -> notice.subject() + " " + notice.what())
-        .containsExactly("nba.lines Chore", "nba.lines Repair: a, b", "nba Resync");
+        .containsExactly(
+            "nba.lines Audit", "nba.lines Chore", "nba.lines Repair: a, b", "nba Resync");
   }
 
   private static Json play(long receivedAt, String description) {

@@ -48,6 +48,23 @@ class TrustTest {
   }
 
   @Test
+  void aQuietStreamStaysLiveThoughItsAsOfIsOld() {
+    publish(LIVE, Status.Proof.NONE, 0, 0, 3 * VALID_FOR_MS, List.of(5L));
+
+    assertThat(stateAfterReading(4 * VALID_FOR_MS, 5L)).isEqualTo("live");
+    assertThat(stateAt(4 * VALID_FOR_MS + 1)).isEqualTo("expired");
+  }
+
+  @Test
+  void theEndOffsetsOfAPartlyProvenTopicDoNotVouchForAllOfIt() {
+    publish(SYNCING, new Status.Proof(List.of("a"), List.of("b"), 1, 0), 0, 0, 0, List.of(5L));
+    assertThat(stateAfterReading(1, 5L)).isEqualTo("syncing");
+
+    publish(LIVE, 2, 2, 9L);
+    assertThat(stateAfterReading(2, 5L)).isEqualTo("reading");
+  }
+
+  @Test
   void theTimelineJoinsRenewalsAndShowsWhereNoStatusWasValid() {
     publish(SYNCING, 0, 0);
     publish(LIVE, 2, 2, 1L);
@@ -61,9 +78,31 @@ class TrustTest {
   }
 
   private void publish(Status.State state, long since, long asOf, Long... endOffsets) {
+    publish(state, Status.Proof.NONE, since, asOf, asOf, List.of(endOffsets));
+  }
+
+  private void publish(
+      Status.State state,
+      Status.Proof proof,
+      long since,
+      long asOf,
+      long atMs,
+      List<Long> endOffsets) {
     Status status =
-        new Status(watch.id, state, null, null, since, asOf, asOf + VALID_FOR_MS, 0, List.of());
-    watch.add(new StatusRecord(status, List.of(endOffsets), "job"), asOf);
+        new Status(
+            watch.id,
+            "sharpapi",
+            state,
+            null,
+            null,
+            since,
+            asOf,
+            atMs + VALID_FOR_MS,
+            0,
+            List.of(),
+            proof,
+            Status.Counts.NONE);
+    watch.add(new StatusRecord(status, endOffsets, "job"), atMs);
   }
 
   private String stateAfterReading(long nowMs, Long... positions) {

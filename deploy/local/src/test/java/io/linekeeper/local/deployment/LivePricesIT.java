@@ -65,14 +65,15 @@ class LivePricesIT {
       row("a", PRICE);
       row("suspended", "{\"offerable\":false,\"row\":{}}");
       row("expired", "{\"offerable\":true,\"expiresAt\":1,\"row\":{}}");
-      status("live", 3, HOUR_MS);
+      row("stale", "{\"offerable\":true,\"row\":{\"sportsbook\":\"quiet\"}}");
+      status("live", 4, HOUR_MS);
       consumer.awaitLastLine("live: 1 offerable prices");
 
-      status("syncing", 0, HOUR_MS);
+      status("syncing", 4, HOUR_MS);
       consumer.awaitLastLine("not live");
 
       int saidBefore = consumer.lines().size();
-      status("live", 7, HOUR_MS);
+      status("live", 8, HOUR_MS);
       row("b", PRICE);
       row("c", PRICE);
       row("d", PRICE);
@@ -84,7 +85,7 @@ class LivePricesIT {
       consumer.awaitLastLine("live: 4 offerable prices");
 
       // The newest status counts, also where it ends sooner than the one before.
-      status("live", 8, 1_000);
+      status("live", 9, 1_000);
       consumer.awaitLastLine("not live");
     }
   }
@@ -95,7 +96,7 @@ class LivePricesIT {
 
   private void status(String state, long endOffset, long validMs) throws Exception {
     String status =
-        "{\"state\":\"%s\",\"endOffsets\":[%d],\"validUntil\":%d}"
+        "{\"state\":\"%s\",\"endOffsets\":[%d],\"validUntil\":%d,\"staleBooks\":[\"quiet\"]}"
             .formatted(state, endOffset, System.currentTimeMillis() + validMs);
     producer.send(new ProducerRecord<>(statusTopic, topic, status)).get();
   }

@@ -1,10 +1,13 @@
 package io.linekeeper.local.deployment;
 
 import static io.linekeeper.local.e2e.Patience.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.JsonSchema;
+import io.linekeeper.job.config.KafkaSettings;
+import io.linekeeper.job.kafka.Sinks;
 import io.linekeeper.local.EmbeddedFlink;
 import io.linekeeper.local.deployment.Pushgateway.Series;
 import io.linekeeper.local.e2e.Cluster;
@@ -28,6 +31,8 @@ import java.util.stream.Stream;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.IOUtils;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -65,6 +70,7 @@ class RunningJobIT {
     lines.provider().inject(UnabatedFault.SUCCESS_FALSE);
     lines.provider().inject(UnabatedFault.GAP);
     mirrors.forEach(Mirror::awaitLive);
+    spoilAndResync(lines.mirror());
     scenario.simulator().pause();
     await("a suspended price that would be the best")
         .until(
@@ -157,6 +163,21 @@ class RunningJobIT {
             odds.settledRecords().stream()
                 .map(record -> record.key() + "\t" + Objects.toString(record.value(), "NULL"))
                 .toList());
+  }
+
+  /**
+   * Empties the topic behind the job's back, so that the check which a resync brings rewrites it.
+   */
+  private static void spoilAndResync(Mirror mirror) {
+    KafkaSettings kafka = scenario.config().kafka();
+    try (KafkaProducer<byte[], byte[]> producer = Sinks.producer(kafka)) {
+      for (String key : Mirror.table(mirror.settledRecords()).keySet()) {
+        var unused = producer.send(new ProducerRecord<>(mirror.topic(), key.getBytes(UTF_8), null));
+      }
+      producer.flush();
+      byte[] resync = ("{\"feed\":\"" + mirror.feed().name() + "\"}").getBytes(UTF_8);
+      var unused = producer.send(new ProducerRecord<>(scenario.prefix() + ".repairs", resync));
+    }
   }
 
   /** The schemas allow for fields to come, so this also checks that they know today's. */
