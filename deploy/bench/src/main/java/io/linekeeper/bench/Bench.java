@@ -28,10 +28,14 @@ import picocli.CommandLine.Spec;
     })
 public final class Bench implements Callable<Integer> {
   private static final int PAIRED_RUNS = 3;
+  private static final int AVAILABILITY_SECONDS = 600;
+  private static final int QUICK_AVAILABILITY_SECONDS = 120;
 
   @Spec private CommandSpec spec;
 
-  @Option(names = "--quick", description = "The headline throughput and latency, once.")
+  @Option(
+      names = "--quick",
+      description = "The headline throughput and latency, once, and two minutes of availability.")
   private boolean quick;
 
   @Option(names = "--json", description = "Print one JSON object instead of the table.")
@@ -47,7 +51,8 @@ public final class Bench implements Callable<Integer> {
   @Option(
       names = "--runs",
       paramLabel = "N",
-      description = "Of each measure but churn. Default: 3, and 1 where there is no target.")
+      description =
+          "Of each measure but churn. Default: 3, and 1 for availability or where there is no target.")
   private @Nullable Integer runs;
 
   @Option(names = "--ours-only", description = "Leave the plain relay out.")
@@ -114,7 +119,11 @@ public final class Bench implements Callable<Integer> {
 
   private Plan plan() {
     Set<Measure> measures =
-        only != null ? only : quick ? EnumSet.of(Measure.HEADLINE) : EnumSet.allOf(Measure.class);
+        only != null
+            ? only
+            : quick
+                ? EnumSet.of(Measure.HEADLINE, Measure.AVAILABILITY)
+                : EnumSet.allOf(Measure.class);
     require(runs == null || runs > 0, "--runs must be 1 or more.");
     require(scale > 0 && scale <= 1, "--scale must be above 0, and at most 1.");
     if (plot != null) {
@@ -131,6 +140,7 @@ public final class Bench implements Callable<Integer> {
         measures,
         runs != null ? runs : quick ? 1 : PAIRED_RUNS,
         runs != null ? runs : 1,
+        quick ? QUICK_AVAILABILITY_SECONDS : AVAILABILITY_SECONDS,
         oursOnly,
         scale,
         profiles == null ? null : profiles.toAbsolutePath());

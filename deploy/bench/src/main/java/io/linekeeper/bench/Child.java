@@ -1,5 +1,7 @@
 package io.linekeeper.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +21,11 @@ record Child(Process process, Path output) {
     if (!process.isAlive()) {
       throw new InvalidRun("Its process ended with code " + process.exitValue() + ".");
     }
+  }
+
+  String lastPrinted() throws IOException {
+    String printed = new String(Files.readAllBytes(output), UTF_8).strip();
+    return printed.substring(Math.max(0, printed.length() - 2000));
   }
 
   Duration cpu() {

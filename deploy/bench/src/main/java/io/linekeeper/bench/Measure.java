@@ -12,7 +12,8 @@ enum Measure {
   RECOVERY,
   PARALLELISM,
   EXACTLY_ONCE,
-  CHURN;
+  CHURN,
+  AVAILABILITY;
 
   @Override
   public String toString() {

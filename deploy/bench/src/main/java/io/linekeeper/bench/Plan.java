@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to measure, and at what size.
  *
- * @param extraRuns of the measures that have no target, except churn, which runs once
+ * @param extraRuns of availability and of the measures that have no target, except churn, which
+ *     runs once
+ * @param availabilitySeconds for how long changes are counted
  * @param scale shrinks tables and times, to try the benchmark itself; its figures then mean nothing
  * @param profiles where Flight Recorder writes, or null for no profiling
  */
@@ -16,6 +18,7 @@ record Plan(
     Set<Measure> measures,
     int runs,
     int extraRuns,
+    int availabilitySeconds,
     boolean oursOnly,
     double scale,
     @Nullable Path profiles) {
@@ -30,6 +33,10 @@ record Plan(
 
   boolean has(Measure measure) {
     return measures.contains(measure);
+  }
+
+  int runsOf(Measure measure) {
+    return measure == Measure.AVAILABILITY ? extraRuns : runs;
   }
 
   int count(int full) {

@@ -11,7 +11,7 @@ import java.util.List;
 /** The results as a table, or as one JSON object. */
 record Report(Plan plan, Results results) {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final String ROW = "%-46s %10s   %-30s %-18s %s";
+  private static final String ROW = "%-52s %10s   %-30s %-18s %s";
 
   String table() {
     StringBuilder out = new StringBuilder(machine() + "\n\n");
@@ -56,7 +56,7 @@ record Report(Plan plan, Results results) {
   /** A run that does not count misses the target, whatever the others show. */
   private boolean isMet(Target target) {
     Collection<Double> values = results.of(target).values();
-    return values.size() == plan.runs() && target.allows(Results.median(values));
+    return values.size() == plan.runsOf(target.measure) && target.allows(Results.median(values));
   }
 
   private String machine() {

@@ -85,7 +85,7 @@ final class Results {
   }
 
   static String format(double value) {
-    return String.format(Locale.ROOT, value >= 100 ? "%,.0f" : "%.2f", value);
+    return String.format(Locale.ROOT, value >= 100 ? "%,.0f" : value >= 1 ? "%.2f" : "%.3f", value);
   }
 
   private Map<Integer, Double> byRun(String name) {

@@ -20,7 +20,7 @@ record Suite(Lab lab, Plan plan, Results results) {
   private static final int CHURN_SAMPLES = 20;
   private static final int CHURN_SAMPLE_SECONDS = 30;
 
-  /** Linekeeper reads Unabated's board again once in this time, to get the links that moved. */
+  /** Linekeeper audits Unabated's board once in this time, which also gets the links that moved. */
   private static final int BOARD_SECONDS = 45;
 
   private interface Steps {
@@ -33,6 +33,11 @@ record Suite(Lab lab, Plan plan, Results results) {
     }
     if (plan.has(Measure.CHURN)) {
       attempt(Measure.CHURN, Side.LINEKEEPER, 1, SharpOdds.churn(even(Plan.KEYS)), this::churn);
+    }
+    for (int run = 1;
+        plan.has(Measure.AVAILABILITY) && run <= plan.runsOf(Measure.AVAILABILITY);
+        run++) {
+      new AvailabilityRun(lab, plan, results, run).measure();
     }
   }
 

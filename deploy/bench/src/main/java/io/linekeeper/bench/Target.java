@@ -2,7 +2,7 @@ package io.linekeeper.bench;
 
 import org.jspecify.annotations.Nullable;
 
-/** A result of the benchmark: in each run, one figure over another. */
+/** A result of the benchmark: in each run, one figure, or one over another. */
 enum Target {
   THROUGHPUT("throughputRatio", Measure.HEADLINE, "rowsPerSecond", Bound.AT_LEAST, 1.2),
   WEBSOCKET("webSocketRatio", Measure.WEBSOCKET, "rowsPerSecond", Bound.AT_LEAST, 1),
@@ -12,7 +12,11 @@ enum Target {
   TENFOLD("tenfoldRatio", Measure.TENFOLD, "rowsPerSecond", Bound.AT_LEAST, 0.5),
   SNAPSHOT("snapshotSeconds", Measure.SNAPSHOT, "startSeconds", Bound.FIRST_TRY, 0),
   RECOVERY("recoveryRatio", Measure.RECOVERY, "recoverySeconds", Bound.AT_MOST, 1.5),
-  PARALLELISM("parallelismRatio", Measure.PARALLELISM, "rowsPerSecond", Bound.NONE, 0);
+  PARALLELISM("parallelismRatio", Measure.PARALLELISM, "rowsPerSecond", Bound.NONE, 0),
+  SHARPAPI("sharpApiAvailability", Measure.AVAILABILITY, "sharpapi.usable", Bound.AT_LEAST, 0.9),
+  UNABATED("unabatedAvailability", Measure.AVAILABILITY, "unabated.usable", Bound.AT_LEAST, 0.85),
+  SPORTRADAR(
+      "sportradarAvailability", Measure.AVAILABILITY, "sportradar.usable", Bound.AT_LEAST, 0.8);
 
   enum Bound {
     AT_LEAST,
@@ -42,7 +46,7 @@ enum Target {
 
   @Nullable String denominator() {
     return switch (this) {
-      case SNAPSHOT -> null;
+      case SNAPSHOT, SHARPAPI, UNABATED, SPORTRADAR -> null;
       case RECOVERY -> Side.LINEKEEPER.label(Measure.HEADLINE) + ".startSeconds";
       case TENFOLD, PARALLELISM -> THROUGHPUT.numerator();
       default -> Side.BASELINE.label(measure) + "." + figure;

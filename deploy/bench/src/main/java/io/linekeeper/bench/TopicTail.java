@@ -54,6 +54,21 @@ final class TopicTail implements AutoCloseable {
     return consumer.poll(POLL);
   }
 
+  /** Whether it has read all that the broker had when it last answered. */
+  boolean isAtEnd(String topic) {
+    return partitions.stream()
+        .filter(partition -> partition.topic().equals(topic))
+        .allMatch(partition -> consumer.currentLag(partition).orElse(1) == 0);
+  }
+
+  /** By partition. */
+  List<Long> positions(String topic) {
+    return partitions.stream()
+        .filter(partition -> partition.topic().equals(topic))
+        .map(consumer::position)
+        .toList();
+  }
+
   void readToEnd(Consumer<ConsumerRecord<byte[], byte[]>> action) {
     Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
     Deadline deadline = Deadline.after(PATIENCE);

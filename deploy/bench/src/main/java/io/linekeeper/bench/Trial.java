@@ -1,6 +1,5 @@
 package io.linekeeper.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.linekeeper.bench.baseline.Protocol;
 import io.linekeeper.bench.load.LoadServer;
@@ -211,9 +210,8 @@ final class Trial implements AutoCloseable {
 
   /** What helps to explain a run that does not count, since its folder does not outlast it. */
   String lastWords() throws IOException {
-    String printed = new String(Files.readAllBytes(relay.output()), UTF_8).strip();
     return "Figures left out: %s. Its process printed:\n%s"
-        .formatted(unverified, printed.substring(Math.max(0, printed.length() - 2000)));
+        .formatted(unverified, relay.lastPrinted());
   }
 
   @Override

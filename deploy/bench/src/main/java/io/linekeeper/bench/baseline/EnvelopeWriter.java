@@ -11,16 +11,32 @@ import java.io.UncheckedIOException;
 record EnvelopeWriter(String feed, String channel, Relay.Output output) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  void publish(String key, String origin, long receivedAt, boolean offerable, ObjectNode row) {
+  /**
+   * @param provenAt zero for none
+   * @param scope empty for none
+   */
+  void publish(
+      String key,
+      String origin,
+      long receivedAt,
+      long provenAt,
+      String scope,
+      boolean offerable,
+      ObjectNode row) {
     ObjectNode envelope =
         JSON.createObjectNode()
             .put("feed", feed)
             .put("channel", channel)
             .put("key", key)
             .put("origin", origin)
-            .put("receivedAt", receivedAt)
-            .put("offerable", offerable)
-            .set("row", row);
+            .put("receivedAt", receivedAt);
+    if (provenAt != 0) {
+      envelope.put("provenAt", provenAt);
+    }
+    if (!scope.isEmpty()) {
+      envelope.put("scope", scope);
+    }
+    envelope.put("offerable", offerable).set("row", row);
     try {
       output.send(key.getBytes(UTF_8), JSON.writeValueAsBytes(envelope));
     } catch (JsonProcessingException e) {

@@ -7,10 +7,12 @@ import java.util.Map;
 
 /**
  * Unabated's lines. An older sequence number is refused, a list of alternates is the whole set, and
- * a deep link lasts until its points move. Links are not fetched again.
+ * a deep link lasts until its points move. Links are not fetched again. There is one board, and
+ * every update is a whole line.
  */
 final class LinesTable {
   private static final String ALTERNATES = "alternateLines";
+  private static final String SCOPE = "nba/straight";
 
   private final Map<String, ObjectNode> rows = new HashMap<>();
   private final EnvelopeWriter writer;
@@ -96,6 +98,6 @@ final class LinesTable {
         line.path("statusId").asInt() == 1
             && !line.path("disabled").asBoolean()
             && line.hasNonNull("price");
-    writer.publish(key, origin, now, offerable, line);
+    writer.publish(key, origin, now, origin.equals("stream") ? now : 0, SCOPE, offerable, line);
   }
 }

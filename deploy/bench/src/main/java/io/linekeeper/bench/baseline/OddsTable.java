@@ -7,7 +7,9 @@ import java.util.Map;
 
 /** SharpAPI's odds, merged field by field. */
 final class OddsTable {
-  private final Map<String, ObjectNode> rows = new HashMap<>();
+  private record Held(ObjectNode row, long provenAt) {}
+
+  private final Map<String, Held> rows = new HashMap<>();
   private final EnvelopeWriter writer;
 
   OddsTable(EnvelopeWriter writer) {
@@ -28,17 +30,19 @@ final class OddsTable {
     for (JsonNode element : frame.path(frame.has("odds") ? "odds" : "data")) {
       ObjectNode row = (ObjectNode) element;
       String key = row.path("id").asText();
+      long provenAt = now;
       if (row.has("sportsbook")) {
-        rows.put(key, row);
+        rows.put(key, new Held(row, now));
       } else {
-        ObjectNode held = rows.get(key);
+        Held held = rows.get(key);
         if (held == null) {
           continue;
         }
-        row = held.setAll(row);
+        row = held.row().setAll(row);
+        provenAt = held.provenAt();
       }
       boolean offerable = row.path("is_active").asBoolean(true) && row.hasNonNull("odds_american");
-      writer.publish(key, origin, now, offerable, row);
+      writer.publish(key, origin, now, provenAt, "", offerable, row);
     }
   }
 

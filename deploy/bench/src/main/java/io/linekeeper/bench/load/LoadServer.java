@@ -59,11 +59,20 @@ public final class LoadServer implements AutoCloseable {
     }
   }
 
+  /**
+   * The benchmark stops its updates while it waits for a load or checks a table. A stream that was
+   * busy and then says nothing looks dead, so each second with no update brings a heartbeat too.
+   */
   private void beat() {
     try {
-      while (true) {
-        TimeUnit.SECONDS.sleep(HEARTBEAT_SECONDS);
-        workload.beat();
+      long sentBefore = 0;
+      for (long second = 1; ; second++) {
+        TimeUnit.SECONDS.sleep(1);
+        long sent = workload.sent();
+        if (sent == sentBefore || second % HEARTBEAT_SECONDS == 0) {
+          workload.beat();
+        }
+        sentBefore = sent;
       }
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();

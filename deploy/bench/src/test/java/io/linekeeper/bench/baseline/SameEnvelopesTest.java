@@ -66,13 +66,13 @@ class SameEnvelopesTest {
     table.onBoard(board);
     for (String change :
         List.of(
-            "'sequenceNumber':6,'points':-4.5,'price':-108,'alternateLines':[{'points':-6.5,'price':135}]",
+            "'sequenceNumber':6,'points':-4.5,'price':-108,'statusId':1,'alternateLines':[{'points':-6.5,'price':135}]",
             "'sequenceNumber':4,'points':-4.5,'price':-300",
-            "'sequenceNumber':7,'points':-5.5,'statusId':2")) {
+            "'sequenceNumber':7,'points':-5.5,'price':-108,'statusId':2,'alternateLines':[]")) {
       JsonNode frame =
           json(
               "{'data':{'marketLineUpdate':{'leagueId':3,'marketTypeId':1,"
-                  + ("'marketLines':[{'marketLineId':19," + change + "}]}}}"));
+                  + ("'marketLines':[{'marketLineId':19,'disabled':false," + change + "}]}}}"));
       stream.event("market_line_update", null, frame.toString());
       table.onFrame("market_line_update", frame);
     }
@@ -84,15 +84,19 @@ class SameEnvelopesTest {
     return new EnvelopeWriter("feed", channel, (key, value) -> relayed.add(timeless(key, value)));
   }
 
+  /** The relay has no scan to settle a doubt with, so it only refuses an older update. */
   private static List<String> published(Rig rig, String channel) {
     return rig.topics().records(channel).stream()
         .map(record -> timeless(record.key(), record.value()))
+        .filter(record -> !record.contains("\"doubt\":"))
         .toList();
   }
 
   private static String timeless(byte[] key, byte[] value) {
     String text = value == null ? "removed" : new String(value, UTF_8);
-    return new String(key, UTF_8) + " " + text.replaceAll("(\"receivedAt\":)\\d{13}", "$1T");
+    return new String(key, UTF_8)
+        + " "
+        + text.replaceAll("(\"(?:received|proven)At\":)\\d{13}", "$1T");
   }
 
   private static JsonNode json(String text) throws IOException {

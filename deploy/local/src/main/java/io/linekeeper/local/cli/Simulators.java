@@ -13,14 +13,14 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The stand-in providers, as {@code demo} and {@code simulate} run them. */
-final class Simulators {
-  static final double CHANGES_PER_SECOND = 20;
+/** The stand-in providers, as {@code demo}, {@code simulate} and {@code bench} run them. */
+public final class Simulators {
+  public static final double CHANGES_PER_SECOND = 20;
 
   private Simulators() {}
 
   /** With a capture, Sportradar plays that recording, cut into chunks that the seed decides. */
-  static SimulatorServer start(long seed, ServerOptions server, @Nullable Path capture) {
+  public static SimulatorServer start(long seed, ServerOptions server, @Nullable Path capture) {
     SimulatorOptions options = SimulatorOptions.demo(seed);
     long nowMs = System.currentTimeMillis();
     List<SimulatedProvider> providers =
