@@ -1,6 +1,5 @@
 package io.linekeeper.bench;
 
-
 import io.linekeeper.bench.baseline.Protocol;
 import io.linekeeper.bench.load.LoadServer;
 import io.linekeeper.bench.load.Workload;
