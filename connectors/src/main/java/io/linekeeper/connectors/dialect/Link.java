@@ -81,7 +81,8 @@ public interface Link {
   void reject(String channel, String detail, Slice item);
 
   /** Reports a row that cannot be read, which is withdrawn until it can. The key may be empty. */
-  void unreadable(String channel, Origin origin, String key, String detail, Slice item);
+  void unreadable(
+      String channel, Origin origin, String scope, String key, String detail, Slice item);
 
   /** Counts an update that cannot be used, and that may or may not have been meant for us. */
   void discard(String channel, String detail, Slice item);

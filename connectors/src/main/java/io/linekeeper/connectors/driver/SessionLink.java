@@ -149,9 +149,10 @@ final class SessionLink implements Link {
   }
 
   @Override
-  public void unreadable(String channel, Origin origin, String key, String detail, Slice item) {
+  public void unreadable(
+      String channel, Origin origin, String scope, String key, String detail, Slice item) {
     outlet.reject(channel, "unreadable", detail, item);
-    outlet.put(channel, origin, Change.unreadable(key, TopicId.WHOLE));
+    outlet.put(channel, origin, Change.unreadable(key, scope));
   }
 
   @Override

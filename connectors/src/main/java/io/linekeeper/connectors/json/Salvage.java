@@ -1,7 +1,10 @@
 package io.linekeeper.connectors.json;
 
 import io.linekeeper.schema.Slice;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a frame or a page in which some rows are not JSON within the limits, such as a row with a
- * {@code NaN}. Each of those becomes a stub in its list, and the others stand.
+ * {@code NaN}. Each of those becomes a stub in its place, and the others stand.
  */
 public final class Salvage {
   private static final int KEPT_BYTES = 16 << 10;
 
   /** A row lies in a list in an object. */
-  private static final String ROW_NESTING = "[[";
+  private static final int LISTED_DEPTH = 3;
 
   private Salvage() {}
 
@@ -39,12 +42,47 @@ public final class Salvage {
     }
   }
 
+  /**
+   * The body, with a stub for each unreadable object at the given depth, for rows that lie deeper
+   * than the value's own lists or are too many to hold. The outermost value has depth 1.
+   */
+  public static InputStream rowsAt(int depth, InputStream body) {
+    return new StubbingStream(body, depth);
+  }
+
+  /** The same for a frame. It throws the first failure again, unless that lay in such a row. */
+  public static Json parseRowsAt(int depth, Slice bytes, UnreadableException failure) {
+    try (InputStream in =
+        rowsAt(depth, new ByteArrayInputStream(bytes.array(), bytes.offset(), bytes.length()))) {
+      return JsonInput.parse(Slice.of(in.readNBytes(JsonInput.MAX_BYTES + 1)));
+    } catch (UnreadableException | IOException e) {
+      throw failure;
+    }
+  }
+
   /** Null for anything but a stub. No real row is a list, so a stub is one. */
   public static @Nullable Stub stub(Json row) {
     List<Json> parts = row.isArray() ? row.elements() : List.of();
     return parts.size() == 3
         ? new Stub(parts.get(0), parts.get(1).textOr(""), Slice.of(parts.get(2).textOr("")))
         : null;
+  }
+
+  /** The row if it can be read at this depth, and otherwise its stub. */
+  static Slice orStub(Slice row, int depth) {
+    String cause = fault(row, depth);
+    if (cause == null) {
+      return row;
+    }
+    Json scalars;
+    try {
+      scalars = scalars(row);
+    } catch (IndexOutOfBoundsException e) {
+      // The scanner runs off the end of a row whose quotes or brackets do not pair up.
+      scalars = Json.EMPTY_OBJECT;
+    }
+    Json text = Json.of(row.prefix(KEPT_BYTES).toString());
+    return Json.array(List.of(scalars, Json.of(cause), text)).slice();
   }
 
   private static Slice withStubs(byte[] json) {
@@ -57,13 +95,10 @@ public final class Salvage {
         continue;
       }
       for (Slice row : members(json, member.offset())) {
-        String cause = fault(row);
-        if (cause != null) {
-          out.write(json, copied, row.offset() - copied);
-          Json text = Json.of(row.prefix(KEPT_BYTES).toString());
-          out.writeBytes(Json.array(List.of(scalars(row), Json.of(cause), text)).slice().toArray());
-          copied = row.offset() + row.length();
-        }
+        out.write(json, copied, row.offset() - copied);
+        Slice checked = orStub(row, LISTED_DEPTH);
+        out.write(checked.array(), checked.offset(), checked.length());
+        copied = row.offset() + row.length();
       }
     }
     out.write(json, copied, json.length - copied);
@@ -79,8 +114,8 @@ public final class Salvage {
       Slice name = members.get(i);
       Slice value = members.get(i + 1);
       if (name.array()[name.offset()] == '"'
-          && fault(name) == null
-          && fault(value) == null
+          && fault(name, 1) == null
+          && fault(value, 1) == null
           && Json.trusted(value).text() != null) {
         object.add(name + ":" + value);
       }
@@ -99,12 +134,12 @@ public final class Salvage {
     return members;
   }
 
-  private static @Nullable String fault(Slice value) {
-    ByteBuffer nested = ByteBuffer.allocate(value.length() + 2 * ROW_NESTING.length());
+  private static @Nullable String fault(Slice value, int depth) {
+    ByteBuffer nested = ByteBuffer.allocate(value.length() + 2 * (depth - 1));
     nested
-        .put(Slice.of(ROW_NESTING).array())
+        .put(Slice.of("[".repeat(depth - 1)).array())
         .put(value.array(), value.offset(), value.length())
-        .put(Slice.of("]]").array());
+        .put(Slice.of("]".repeat(depth - 1)).array());
     try {
       JsonInput.parse(Slice.of(nested.array()));
       return null;

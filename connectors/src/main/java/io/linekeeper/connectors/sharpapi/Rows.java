@@ -6,6 +6,7 @@ import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.sharpapi.FrameType.Delta;
 import io.linekeeper.connectors.sharpapi.FrameType.Verb;
 import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Change.Kind;
 import io.linekeeper.schema.event.Origin;
@@ -131,7 +132,7 @@ final class Rows {
       // Any row may be the one that changed.
       link.reject(channel.id, detail, item);
     } else {
-      link.unreadable(channel.id, origin, key, detail, item);
+      link.unreadable(channel.id, origin, TopicId.WHOLE, key, detail, item);
     }
     return null;
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.json.UnreadableException;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -13,6 +14,9 @@ import java.util.function.BiConsumer;
  * at a time: one bet of one event. Ids come from fields, never from the spelling of keys.
  */
 final class BoardReader {
+  /** The envelope, then data.odds.league.periodTypes.period.phase.group.sides.side.books.line. */
+  static final int LINE_DEPTH = 12;
+
   private final long marketTypeId;
   private final Filters filters;
   private final BiConsumer<Json, List<Json>> onSide;
@@ -76,6 +80,9 @@ final class BoardReader {
       return;
     }
     for (Json side : Walk.values(group.get("sides"))) {
+      if (!side.isObject()) {
+        throw new UnreadableException("it has a side that is no object");
+      }
       Json market = Json.EMPTY_OBJECT;
       market = withKnown(market, "eventId", group.get("eventId"));
       market = withKnown(market, "marketTypeId", Json.of(marketTypeId));

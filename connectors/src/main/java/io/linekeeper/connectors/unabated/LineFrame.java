@@ -5,19 +5,28 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A frame of line updates. Nearly all of a stream's bytes come in these, so one pass checks the
  * JSON, finds each line's id and notes where the line lies.
  */
 final class LineFrame {
-  /** An element of the frame, whose body shares the frame's bytes. */
-  record Line(Json id, Slice body) {}
+  /** Under the frame, its data, the update and the list. */
+  private static final int LINE_DEPTH = 5;
+
+  /**
+   * An element of the frame, whose body shares the frame's bytes.
+   *
+   * @param fault why the body cannot be read, or null if it can
+   */
+  record Line(Json id, Slice body, @Nullable String fault) {}
 
   private final Slice data;
   private final List<Line> lines = new ArrayList<>();
@@ -31,6 +40,14 @@ final class LineFrame {
   }
 
   static LineFrame read(Slice data) {
+    try {
+      return parse(data);
+    } catch (UnreadableException e) {
+      return parse(Salvage.parseRowsAt(LINE_DEPTH, data, e).slice());
+    }
+  }
+
+  private static LineFrame parse(Slice data) {
     LineFrame frame = new LineFrame(data);
     try (JsonParser parser = JsonInput.stream(data)) {
       parser.nextToken();
@@ -53,9 +70,14 @@ final class LineFrame {
   }
 
   Json marketTypeId() {
-    return marketTypeId.hasValue() || lines.isEmpty()
+    return marketTypeId.hasValue()
         ? marketTypeId
-        : Json.trusted(lines.get(0).body).get("market").get("marketTypeId");
+        : lines.stream()
+            .filter(line -> line.fault() == null)
+            .map(line -> Json.trusted(line.body()).get("market").get("marketTypeId"))
+            .filter(Json::hasValue)
+            .findFirst()
+            .orElse(Json.MISSING);
   }
 
   /** Whether it has a list of lines at all, which may be null or empty. */
@@ -85,6 +107,12 @@ final class LineFrame {
   }
 
   private void readLine(JsonParser parser) throws IOException {
+    Salvage.Stub stub =
+        parser.hasToken(JsonToken.START_ARRAY) ? Salvage.stub(JsonInput.copy(parser)) : null;
+    if (stub != null) {
+      lines.add(new Line(stub.scalars().get(Channel.LINES.keyField), stub.text(), stub.cause()));
+      return;
+    }
     if (!Walk.opens(parser, JsonToken.START_OBJECT)) {
       return;
     }
@@ -102,7 +130,8 @@ final class LineFrame {
     int from = (int) start.getByteOffset();
     Slice body = new Slice(data.array(), data.offset() + from, (int) end.getByteOffset() - from);
     lines.add(
-        new Line(id, start.getLineNr() == end.getLineNr() ? body : JsonInput.parse(body).slice()));
+        new Line(
+            id, start.getLineNr() == end.getLineNr() ? body : JsonInput.parse(body).slice(), null));
   }
 
   private static Json id(JsonParser parser) throws IOException {

@@ -5,7 +5,6 @@ import io.linekeeper.connectors.dialect.Timestamps;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Version;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -20,12 +19,20 @@ record LineRules(boolean linksRequired) implements RowRules {
   /** What only a board tells, and what holds whatever the points are. */
   private static final List<String> FROM_BOARDS = List.of(MARKET, "openerPrice", "openerPoints");
 
-  /** An update that lacks any of these cannot say whether the price can be taken. */
-  private static final List<String> ALWAYS_QUOTED = List.of("price", "statusId", "disabled");
-
-  /** The rest of a quote, which a line may not have. */
+  /**
+   * The stream spells out nulls. An update that leaves one of these out says nothing of it, and a
+   * lost update may have set it, even if the held line has no such field.
+   */
   private static final List<String> QUOTED =
-      List.of("points", "sourcePrice", "liquidity", "freshnessExpiresAt", Ladder.FIELD);
+      List.of(
+          "price",
+          "statusId",
+          "disabled",
+          "points",
+          "sourcePrice",
+          "liquidity",
+          "freshnessExpiresAt",
+          Ladder.FIELD);
 
   @Override
   public Version version(Json row) {
@@ -52,13 +59,8 @@ record LineRules(boolean linksRequired) implements RowRules {
 
   @Override
   public boolean isWhole(Json held, Json update) {
-    for (String name : ALWAYS_QUOTED) {
-      if (update.get(name).isMissing()) {
-        return false;
-      }
-    }
     for (String name : QUOTED) {
-      if (update.get(name).isMissing() && !Meaning.isBlank(held.get(name))) {
+      if (update.get(name).isMissing()) {
         return false;
       }
     }
@@ -89,27 +91,13 @@ record LineRules(boolean linksRequired) implements RowRules {
   }
 
   @Override
-  public Json supplement(Json streamed, Json scanned) {
-    Json held = complete(streamed, scanned);
+  public Json supplement(Json held, Json scanned) {
     Json row =
         Ladder.with(
             DeepLinks.attach(held, scanned), Ladder.combine(held, scanned, DeepLinks::attach));
     for (String name : FROM_BOARDS) {
       if (!row.get(name).hasValue() && scanned.get(name).hasValue()) {
         row = row.with(name, scanned.get(name));
-      }
-    }
-    return row;
-  }
-
-  /** A line that has never met a board may be one sparse update, which a board's row completes. */
-  private static Json complete(Json held, Json scanned) {
-    Json row = held;
-    if (held.get("openerPrice").isMissing()) {
-      for (Map.Entry<String, Json> field : scanned.fields().entrySet()) {
-        if (held.get(field.getKey()).isMissing() && !field.getKey().startsWith("deepLink")) {
-          row = row.with(field.getKey(), field.getValue());
-        }
       }
     }
     return row;

@@ -6,11 +6,13 @@ import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.Request;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.ScanKind;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,10 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class PagedScan implements Scan {
   /**
    * @param request from the API key
+   * @param rowDepth how deep its rows lie, where the envelope has depth 1
    */
-  record Page(String scope, Function<String, Request> request, Rows rows) {}
+  record Page(String scope, Function<String, Request> request, int rowDepth, Rows rows) {}
 
-  /** Takes a page's data apart. */
+  /** Takes a page's data apart. A row may be a {@link Salvage} stub. */
   interface Rows {
     void read(JsonParser data, Consumer<Json> onRow) throws IOException;
   }
@@ -56,7 +59,11 @@ final class PagedScan implements Scan {
       out.begin(ScanKind.REST, List.of());
     }
     try {
-      Envelope.read(reply, data -> page.rows().read(data, row -> out.put(change(page, row))));
+      InputStream body =
+          reply.status() / 100 == 2 ? Salvage.rowsAt(page.rowDepth(), reply.body()) : reply.body();
+      Envelope.read(
+          new Reply(reply.status(), reply.headers(), body),
+          data -> page.rows().read(data, row -> put(page, row, out)));
     } catch (UnreadableException e) {
       String path = page.request().apply("").uri().getPath();
       throw new UnreadableException(path + " failed: " + e.getMessage());
@@ -66,8 +73,15 @@ final class PagedScan implements Scan {
     }
   }
 
-  private Change change(Page page, Json row) {
-    String key = channel.key(row.get(channel.keyField));
-    return new Change(Change.Kind.REPLACE, key, page.scope(), row.slice(), Slice.EMPTY);
+  private void put(Page page, Json row, Output out) {
+    Salvage.Stub stub = Salvage.stub(row);
+    if (stub == null) {
+      String key = channel.key(row.get(channel.keyField));
+      out.put(new Change(Change.Kind.REPLACE, key, page.scope(), row.slice(), Slice.EMPTY));
+    } else {
+      long id = stub.scalars().get(channel.keyField).longOr(-1);
+      out.unreadable(
+          id < 0 ? "" : Long.toString(id), "A row could not be read: " + stub.cause(), stub.text());
+    }
   }
 }

@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 /** Which REST pages hold each channel, and how they become rows. */
 record Scans(UnabatedFeed feed, Catalog catalog) {
 
+  /** Under the envelope and its list. */
+  private static final int LISTED_DEPTH = 3;
+
   Scan of(Channel channel, String scope) {
     long lagMs =
         feed.scopes(channel.word).stream()
@@ -57,12 +60,16 @@ record Scans(UnabatedFeed feed, Catalog catalog) {
     return new PagedScan.Page(
         scope,
         apiKey -> feed.rest(apiKey, path),
+        LISTED_DEPTH,
         (data, onRow) ->
             Walk.elements(
                 data,
                 () -> {
                   Json row = JsonInput.copy(data);
-                  if (row.hasValue() && (!row.isObject() || feed.filters().allow(channel, row))) {
+                  Json known = Walk.readable(row);
+                  if (row.hasValue()
+                      && (!known.get(channel.keyField).hasValue()
+                          || feed.filters().allow(channel, known))) {
                     onRow.accept(row);
                   }
                 }));
@@ -78,6 +85,7 @@ record Scans(UnabatedFeed feed, Catalog catalog) {
           }
           return request;
         },
+        BoardReader.LINE_DEPTH,
         (data, onRow) -> readBoard(channel, board, data, onRow));
   }
 
@@ -90,7 +98,7 @@ record Scans(UnabatedFeed feed, Catalog catalog) {
             catalog.id(board.type()),
             feed.filters(),
             (market, lines) -> {
-              lines.forEach(line -> hasId.add(line.get(idField).hasValue()));
+              lines.forEach(line -> hasId.add(Walk.readable(line).get(idField).hasValue()));
               (channel == Channel.LINES ? lines(market, lines) : markets(market, lines))
                   .forEach(onRow);
             })
@@ -102,22 +110,36 @@ record Scans(UnabatedFeed feed, Catalog catalog) {
 
   private Stream<Json> lines(Json market, List<Json> lines) {
     return lines.stream()
-        .filter(line -> line.get(Channel.LINES.keyField).hasValue())
-        .filter(line -> feed.filters().allow(Filters.SOURCES, line.get("marketSourceId")))
-        .map(line -> Ladder.keep(line, this::isSubscribed))
-        .map(line -> Ladder.map(DeepLinks.withPoints(line), DeepLinks::withPoints))
-        .map(line -> line.with("market", MarketRules.fill(line.get("market"), market)));
+        .filter(this::isWanted)
+        .map(line -> line.isObject() ? row(market, line) : line);
   }
 
-  private boolean isSubscribed(Json alternate) {
-    Json source = alternate.get("marketSourceId");
+  /**
+   * What cannot be read of a line may be its id or its book, so a stub stays unless it names
+   * another book.
+   */
+  private boolean isWanted(Json line) {
+    return line.isObject()
+        ? line.get(Channel.LINES.keyField).hasValue()
+            && feed.filters().allow(Filters.SOURCES, line.get("marketSourceId"))
+        : isSubscribed(Walk.readable(line));
+  }
+
+  private Json row(Json market, Json line) {
+    Json subscribed = DeepLinks.withPoints(Ladder.keep(line, this::isSubscribed));
+    return Ladder.map(subscribed, DeepLinks::withPoints)
+        .with("market", MarketRules.fill(line.get("market"), market));
+  }
+
+  private boolean isSubscribed(Json quote) {
+    Json source = quote.get("marketSourceId");
     return !source.hasValue() || feed.filters().allow(Filters.SOURCES, source);
   }
 
   /** The filter by book does not narrow the stream's markets, so it does not narrow these. */
   private static Stream<Json> markets(Json market, List<Json> lines) {
     return lines.stream()
-        .map(line -> line.get("marketId"))
+        .map(line -> Walk.readable(line).get("marketId"))
         .filter(Json::hasValue)
         .distinct()
         .map(id -> Json.EMPTY_OBJECT.with("id", id).merge(market));

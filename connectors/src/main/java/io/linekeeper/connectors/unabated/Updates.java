@@ -3,6 +3,7 @@ package io.linekeeper.connectors.unabated;
 import io.linekeeper.connectors.dialect.Frame;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
@@ -11,9 +12,13 @@ import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Origin;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the stream's data frames into changes. */
 record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link link) {
+
+  /** Under the frame, its data and the update. */
+  private static final int ENTITY_DEPTH = 4;
 
   /** Returns false for an event type that is none of this feed's channels. */
   boolean put(Frame frame) {
@@ -80,7 +85,7 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
       if (channel == Channel.LINES) {
         putLines(frame, origin);
       } else {
-        putEntity(channel, frame.json().get("data"));
+        putEntity(channel, salvaged(frame).get("data"));
       }
     } catch (UnreadableException e) {
       reject(channel, e, frame.data());
@@ -91,23 +96,22 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
     LineFrame update = LineFrame.read(frame.data());
     String scope = catalog.boardScope(update.leagueId(), update.marketTypeId());
     if (scope == null) {
+      // The subscription names its boards, so their ids may have changed.
+      link.discard(Channel.LINES.word, "An update is for no board of this feed.", frame.data());
       return;
     }
     if (!update.listsLines()) {
       link.discard(Channel.LINES.word, "An update has no marketLines.", frame.data());
     }
     for (LineFrame.Line line : update.lines()) {
-      if (!line.id().hasValue()) {
+      if (!line.id().hasValue() && line.fault() == null) {
         // The contract says to ignore such a line, so one alone is no gap.
         link.discard(Channel.LINES.word, "A line has no marketLineId.", line.body());
         continue;
       }
       try {
         String key = Channel.LINES.key(line.id());
-        link.put(
-            Channel.LINES.word,
-            origin,
-            new Change(Change.Kind.MERGE, key, scope, line.body(), Slice.EMPTY));
+        put(Channel.LINES, origin, scope, key, line.body(), line.fault());
       } catch (UnreadableException e) {
         reject(Channel.LINES, e, line.body());
       }
@@ -117,7 +121,8 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
   private void putEntity(Channel channel, Json data) {
     String name = root(channel);
     Json update = data.get(name + "Update");
-    Json row = update.get(name);
+    Salvage.Stub stub = Salvage.stub(update.get(name));
+    Json row = stub == null ? update.get(name) : stub.scalars();
     String key = channel.key(row.get(channel.keyField));
     Json leagueId =
         update.get("leagueId").hasValue() ? update.get("leagueId") : row.get("leagueId");
@@ -128,10 +133,30 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
           default -> TopicId.WHOLE;
         };
     if (scope != null && filters.allow(channel, row)) {
-      link.put(
-          channel.word,
-          Origin.STREAM,
-          new Change(Change.Kind.MERGE, key, scope, row.slice(), Slice.EMPTY));
+      Slice body = stub == null ? row.slice() : stub.text();
+      put(channel, Origin.STREAM, scope, key, body, stub == null ? null : stub.cause());
+    }
+  }
+
+  private void put(
+      Channel channel,
+      Origin origin,
+      String scope,
+      String key,
+      Slice body,
+      @Nullable String fault) {
+    if (fault == null) {
+      link.put(channel.word, origin, new Change(Change.Kind.MERGE, key, scope, body, Slice.EMPTY));
+    } else {
+      link.unreadable(channel.word, origin, scope, key, "A row could not be read: " + fault, body);
+    }
+  }
+
+  private static Json salvaged(Frame frame) {
+    try {
+      return frame.json();
+    } catch (UnreadableException e) {
+      return Salvage.parseRowsAt(ENTITY_DEPTH, frame.data(), e);
     }
   }
 

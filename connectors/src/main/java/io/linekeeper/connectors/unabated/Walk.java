@@ -3,6 +3,7 @@ package io.linekeeper.connectors.unabated;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.json.UnreadableException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -69,17 +70,23 @@ final class Walk {
     return parser.hasToken(start);
   }
 
-  /** The objects of a map that is held whole. */
+  /** The objects of a map that is held whole, and the stubs of those that could not be read. */
   static List<Json> values(Json map) {
     if (map.hasValue() && !map.isObject()) {
       throw wrongShape("an object");
     }
     List<Json> values = new ArrayList<>(map.fields().values());
     values.removeIf(Json::isNull);
-    if (!values.stream().allMatch(Json::isObject)) {
+    if (!values.stream().allMatch(value -> value.isObject() || Salvage.stub(value) != null)) {
       throw wrongShape("an object");
     }
     return values;
+  }
+
+  /** The row, or what can still be read of it if it is a stub. */
+  static Json readable(Json row) {
+    Salvage.Stub stub = Salvage.stub(row);
+    return stub == null ? row : stub.scalars();
   }
 
   /** Reads to the end of the input, where a cut body shows. */

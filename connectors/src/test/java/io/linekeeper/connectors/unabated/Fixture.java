@@ -7,7 +7,6 @@ import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.dialect.Secret;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
-import io.linekeeper.schema.TopicId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
@@ -35,7 +34,8 @@ final class Fixture {
         List.of(MarketType.values()),
         new Filters(Map.of(Filters.SOURCES, List.of(2L))),
         true,
-        false);
+        false,
+        true);
   }
 
   static Json json(String text) {
@@ -53,6 +53,7 @@ final class Fixture {
               return switch (method.getName()) {
                 case "nowMs" -> 1_793_668_330_000L;
                 case "apiKey" -> "test-key";
+                case "inReplay" -> false;
                 default -> null;
               };
             }));
@@ -61,7 +62,7 @@ final class Fixture {
   /** Reads a body as the first page of a channel's scan. */
   static void scan(Channel channel, int status, InputStream body, Scan.Output out)
       throws IOException {
-    Scan scan = new Scans(feed(), CATALOG).of(channel, TopicId.WHOLE);
+    Scan scan = new Scans(feed(), CATALOG).of(channel, feed().scopes(channel.word).get(0).name());
     scan.next(recorder(Link.class, (name, args) -> {}));
     scan.read(new Reply(status, Map.of(), body), out);
   }

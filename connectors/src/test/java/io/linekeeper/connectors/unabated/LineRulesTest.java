@@ -102,7 +102,9 @@ class LineRulesTest {
 
     assertThat(rules.merge(held, ladder(alternate.formatted(200, 4, 5)))).isEqualTo(held);
     assertThat(rules.merge(held, ladder(alternate.formatted(200, 6, 4)))).isEqualTo(held);
-    assertThat(rules.reload(held, ladder(alternate.formatted(200, 4, 4)))).isEqualTo(held);
+    assertThat(rules.hasOlderPart(held, ladder(alternate.formatted(200, 4, 4)))).isTrue();
+    assertThat(rules.hasOlderPart(held, ladder(alternate.formatted(200, 6, 4)))).isTrue();
+    assertThat(rules.hasOlderPart(held, ladder(alternate.formatted(200, 5, 5)))).isFalse();
     assertThat(rules.merge(held, ladder(alternate.formatted(200, 5, 5))))
         .isEqualTo(ladder(alternate.formatted(200, 5, 5)));
   }
@@ -120,6 +122,27 @@ class LineRulesTest {
             line(
                 "'points':-4.5,'price':1,'alternateLines':[{'points':1},{'points':2,'deepLink':'B'}],"
                     + "'market':{'eventId':3}"));
+  }
+
+  @Test
+  void anOlderBoardRowRestoresNothingThatANewerOneLeftOut() {
+    Json unpriced = line("'points':1,'statusId':1");
+
+    assertThat(rules.supplement(unpriced, unpriced.with("price", Json.of(100))))
+        .isEqualTo(unpriced);
+  }
+
+  @Test
+  void anUpdateIsWholeOnlyIfItSpellsOutWhatALostOneCouldHaveSet() {
+    Json whole =
+        line(
+            "'points':null,'price':1,'sourcePrice':1,'liquidity':null,'statusId':1,"
+                + "'disabled':false,'freshnessExpiresAt':null,'alternateLines':[]");
+
+    assertThat(rules.isWhole(whole, whole)).isTrue();
+    for (String name : List.of("statusId", "points", "freshnessExpiresAt", "alternateLines")) {
+      assertThat(rules.isWhole(whole, whole.without(name))).as(name).isFalse();
+    }
   }
 
   @Test

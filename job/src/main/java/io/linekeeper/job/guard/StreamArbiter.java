@@ -147,6 +147,7 @@ final class StreamArbiter {
     }
     long lostUntil = losses.untilMs(change.scope());
     boolean whole = isWhole(edit, change, update);
+    boolean wasUnreadable = edit.body.isMissing() && edit.removal == HeldRow.Standing.UNREADABLE;
     boolean olderPart = change.kind() == Change.Kind.MERGE && rules.hasOlderPart(edit.body, update);
     if (change.kind() == Change.Kind.REMOVE) {
       if (row.receivedAt == 0 && !edit.accepted && !frame.replay() && lostUntil == 0) {
@@ -168,7 +169,9 @@ final class StreamArbiter {
       row.unsettled = null;
       row.wholeAt = inOrder ? at : 0;
       row.seenAt = snapshot == null ? row.seenAt : snapshot.at();
-    } else if (row.doubt() != null || (lostUntil != 0 && row.wholeAt <= lostUntil)) {
+    } else if (row.doubt() != null
+        || wasUnreadable
+        || (lostUntil != 0 && row.wholeAt <= lostUntil)) {
       setAside(edit, change, at, Doubt.PARTIAL_UPDATE);
     } else if (row.unsettled != null) {
       setAside(edit, change, at, null);
@@ -223,7 +226,12 @@ final class StreamArbiter {
     Json update = change.kind() == Change.Kind.REMOVE ? Json.MISSING : Json.trusted(change.body());
     long lostUntil = losses.untilMs(change.scope());
     boolean replaces = change.kind() == Change.Kind.REPLACE;
-    long sinceMs = before == null && doubt == Doubt.PARTIAL_UPDATE ? lostUntil : at;
+    // What could not be read is lost too, so the page has to know of that as well.
+    long unknownUntil =
+        edit.removal == HeldRow.Standing.UNREADABLE
+            ? Math.max(lostUntil, edit.row.touchedAt)
+            : lostUntil;
+    long sinceMs = before == null && doubt == Doubt.PARTIAL_UPDATE ? unknownUntil : at;
     if (before != null && continues(before, update, doubt)) {
       sinceMs = Math.max(before.sinceMs(), lostUntil);
       // A field that was set before a gap may have changed again inside it.

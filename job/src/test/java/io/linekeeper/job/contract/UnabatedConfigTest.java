@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.linekeeper.connectors.dialect.Feed;
 import io.linekeeper.job.config.ConfigException;
 import io.linekeeper.job.config.ConfigFile;
+import io.linekeeper.schema.Scope;
 import org.apache.flink.util.InstantiationUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,7 +51,10 @@ class UnabatedConfigTest {
   void restLagFollowsTheMarketTypeUnlessItIsSet() {
     Feed feed = feed("leagues: nba, market-types: [straight, props]");
 
-    assertThat(feed.lagMs("nba/straight")).isEqualTo(45_000);
+    assertThat(feed.scopes("lines"))
+        .containsExactly(
+            new Scope("nba/straight", 45_000, 45_000, true, false),
+            new Scope("nba/props", 330_000, 330_000, true, false));
     assertThat(feed.longestLagMs()).isEqualTo(330_000);
     assertThat(feed("leagues: nba, market-types: props, rest-lag: 2s").longestLagMs())
         .isEqualTo(2_000);

@@ -41,10 +41,11 @@ class UnabatedLinesTest {
   @Test
   void eitherClockRefusesAnOlderUpdate() {
     UnabatedScript unabated = new UnabatedScript().live(line(1, 5, at(5) + "'price':100"));
+    Json held = unabated.row(1);
     unabated.send(line(1, 4, at(5) + "'alternateLines':[{'points':1}]"));
     unabated.send(line(1, 5, at(4) + "'price':104"));
 
-    assertThat(unabated.rig.topics().history("lines", "1")).hasSize(1);
+    assertThat(unabated.rig.topics().history("lines", "1")).containsOnly(held);
   }
 
   @Test
@@ -64,9 +65,10 @@ class UnabatedLinesTest {
     String conflicting = line(1, 6, at(4) + "'price':106");
     unabated.send(conflicting);
     assertThat(unabated.price(1)).isEqualTo(100);
-    assertThat(unabated.status().reason()).isEqualTo("version-conflict");
+    assertThat(unabated.envelope(1).get("doubt").text()).isEqualTo("version-conflict");
 
-    unabated.board(conflicting).rig.awaitLive("lines");
+    unabated.board(conflicting).rig.advance(LAG.multipliedBy(2));
+    assertThat(unabated.isUsable(1)).isTrue();
     assertThat(unabated.price(1)).isEqualTo(106);
   }
 
@@ -82,7 +84,7 @@ class UnabatedLinesTest {
         IntStream.range(0, 10_000)
             .mapToObj(id -> line(id, 6, at(4) + "'price':1"))
             .toArray(String[]::new));
-    unabated.rig.advance(Duration.ofSeconds(30));
+    unabated.rig.advance(LAG);
 
     assertThat(unabated.requests(BOARD)).hasSize(before + 1);
   }
@@ -118,7 +120,7 @@ class UnabatedLinesTest {
     unabated.board(line(1, 6, "'price':-120.0,'deepLink':'link-4.5'"));
     unabated.rig.advance(Duration.ofMinutes(25), Duration.ofSeconds(1));
 
-    assertThat(unabated.requests(BOARD)).hasSize(4);
+    assertThat(unabated.requests(BOARD)).hasSizeGreaterThan(30);
     assertThat(unabated.rig.topics().history("lines", "1")).hasSize(2);
   }
 

@@ -24,16 +24,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Boards, the updates that wait for them, gaps, and the server's snapshot. */
+/** Boards, the updates that come beside them, gaps, and the server's snapshot. */
 class UnabatedLoadTest {
   private static final String COMPLETE = "market_line_snapshot_complete";
 
   @Test
-  void updatesWaitForTheBoardAndThenPassTheGuards() {
+  void updatesFlowDuringALoadAndMeetTheBoardByVersion() {
     UnabatedScript unabated = new UnabatedScript().stallBoard().start();
     unabated.send(line(1, 4, "'price':101"), line(2, 6, "'price':102"));
-    assertThat(unabated.rows()).isEmpty();
-
+    assertThat(unabated.rows()).containsOnlyKeys("1", "2");
     reply(unabated.rig.request(BOARD), boardOf(linked(1, 5, "-4.5"), linked(2, 5, "-4.5")));
 
     assertThat(unabated.price(1)).isEqualTo(-110);
@@ -55,28 +54,12 @@ class UnabatedLoadTest {
   }
 
   @Test
-  void bufferPastItsBytesStartsOver() {
-    UnabatedScript unabated = new UnabatedScript();
-    unabated.rig.limitQueue(64 << 10);
-    unabated.rig.crash(Duration.ZERO);
-    Wire first = unabated.stallBoard().start().stream();
-    for (int id = 0; id < 1_000 && first.isOpen(); id++) {
-      unabated.send(line(id, 5, ""));
-    }
-    assertThat(unabated.status().reason()).isEqualTo("overflow");
-
-    unabated.board(linked(1, 5, "1")).rig.awaitLive("lines");
-    assertThat(unabated.rows()).containsOnlyKeys("1");
-  }
-
-  @Test
-  void bufferPastItsTimeStartsOver() {
+  void boardThatNeverArrivesIsAskedForAgainOnTheSameStream() {
     UnabatedScript unabated = new UnabatedScript().stallBoard().start();
-    Wire first = unabated.stream();
     unabated.board(linked(1, 5, "1")).rig.awaitLive("lines");
 
-    assertThat(first.isOpen()).isFalse();
-    assertThat(unabated.rig.topics().statuses()).anyMatch(s -> "overflow".equals(s.reason()));
+    assertThat(unabated.rows()).containsOnlyKeys("1");
+    assertThat(unabated.requests("/sse")).singleElement().matches(Wire::isOpen);
   }
 
   @Test
@@ -95,12 +78,12 @@ class UnabatedLoadTest {
   }
 
   @Test
-  void gapFrameBuffersAndReloadsOnTheSameStream() {
+  void gapFrameReloadsOnTheSameStream() {
     UnabatedScript unabated = new UnabatedScript().live(linked(1, 5, "1"), linked(2, 5, "1"));
     unabated.stallBoard().gap();
     unabated.send(line(1, 7, "'points':1,'price':107"));
     assertThat(unabated.status().reason()).isEqualTo("provider-gap");
-    assertThat(unabated.price(1)).isEqualTo(-110);
+    assertThat(unabated.price(1)).isEqualTo(107);
 
     Wire load = unabated.rig.request(BOARD);
     unabated.board(linked(1, 6, "1"));
@@ -233,7 +216,7 @@ class UnabatedLoadTest {
   }
 
   @Test
-  void serverSnapshotMayBeLargerThanTheBuffer() {
+  void serverSnapshotMayBeLargerThanTheQueue() {
     UnabatedScript unabated = new UnabatedScript("server-snapshot: true");
     unabated.rig.limitQueue(64 << 10);
     unabated.rig.crash(Duration.ZERO);

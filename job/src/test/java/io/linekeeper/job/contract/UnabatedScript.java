@@ -21,10 +21,17 @@ final class UnabatedScript {
   static final String FAILURE = "{'success':false,'messages':['Try later']}";
   static final Duration LAG = Duration.ofSeconds(45);
 
+  private static final String LINE =
+      "{'marketLineId':%d,'marketId':%d,'marketSourceId':2,'points':-4.5,'price':-110,'statusId':1,"
+          + "'disabled':false,'sourcePrice':null,'liquidity':null,'freshnessExpiresAt':null,"
+          + "'alternateLines':[],'sequenceNumber':%d}";
+
   final Rig rig;
   private final Map<String, Consumer<Wire>> routes = new HashMap<>();
   private int subscriptions;
   private int frames;
+  private Duration heartbeat = Duration.ofSeconds(4);
+  private long beatAtMs;
 
   /** Nothing is answered until {@link #start}. The keys are added to a feed of NBA lines. */
   UnabatedScript(String... keys) {
@@ -37,14 +44,14 @@ final class UnabatedScript {
             reply(
                 wire,
                 success("{'streamUrl':'/sse/sub%d?token=signed%<d'}".formatted(++subscriptions))));
-    on("/sse", Wire::accept);
+    on("/sse", wire -> wire.accept().comment());
+    rig.eachStep(this::beat);
     board();
   }
 
   static String[] feed(String... keys) {
     Map<String, String> lines = new LinkedHashMap<>();
-    Stream.concat(
-            Stream.of("provider: unabated", "leagues: nba", "idle-timeout: 2d"), Stream.of(keys))
+    Stream.concat(Stream.of("provider: unabated", "leagues: nba"), Stream.of(keys))
         .forEach(line -> lines.put(line.substring(0, line.indexOf(':')), line));
     return lines.values().toArray(String[]::new);
   }
@@ -81,6 +88,13 @@ final class UnabatedScript {
 
   UnabatedScript board(String... lines) {
     return page(BOARD, boardOf(lines));
+  }
+
+  /** Sets the period of the stream's comments, of which the next comes one period from now. */
+  UnabatedScript heartbeat(Duration period) {
+    heartbeat = period;
+    beatAtMs = rig.nowMs();
+    return this;
   }
 
   /** Leaves requests for the board unanswered. */
@@ -135,12 +149,26 @@ final class UnabatedScript {
     return rig.topics().status("lines");
   }
 
-  /** An open line of book 2. The fields replace the usual ones. */
+  Json envelope(long id) {
+    return rig.topics().envelopes("lines").getOrDefault(Long.toString(id), Json.MISSING);
+  }
+
+  /** The consumer's rule. */
+  boolean isTrusted(long id) {
+    Json envelope = envelope(id);
+    return !envelope.isMissing()
+        && !status().isExpired(rig.nowMs())
+        && status().trusts(envelope.get("scope").textOr(""), envelope.get("provenAt").longOr(0));
+  }
+
+  /** Whether a consumer may act on the line's price. */
+  boolean isUsable(long id) {
+    return isTrusted(id) && envelope(id).get("offerable").isTrue();
+  }
+
+  /** A whole, open line of book 2. The fields replace the usual ones. */
   static String line(long id, long sequence, String fields) {
-    return json("{'marketLineId':%d,'marketId':%d,'marketSourceId':2,'points':-4.5,'price':-110,'statusId':1,'sequenceNumber':%d}"
-            .formatted(id, 100 + id, sequence))
-        .merge(json("{" + fields + "}"))
-        .toString();
+    return json(LINE.formatted(id, 100 + id, sequence)).merge(json("{" + fields + "}")).toString();
   }
 
   /** A line as a board has it, with the link for its points. */
@@ -177,6 +205,13 @@ final class UnabatedScript {
 
   static Json json(String text) {
     return JsonInput.parse(text.replace('\'', '"'));
+  }
+
+  private void beat() {
+    if (rig.nowMs() - beatAtMs >= heartbeat.toMillis()) {
+      beatAtMs = rig.nowMs();
+      requests("/sse").stream().filter(Wire::isOpen).forEach(Wire::comment);
+    }
   }
 
   private static String map(String... values) {

@@ -87,14 +87,12 @@ class UnabatedStreamTest {
 
   @Test
   void commentsAloneKeepAStreamLive() {
-    UnabatedScript unabated = new UnabatedScript("idle-timeout: 60s").live();
-    for (int i = 0; i < 10; i++) {
-      unabated.stream().comment();
-      unabated.rig.advance(Duration.ofSeconds(15));
-    }
+    UnabatedScript unabated = new UnabatedScript().heartbeat(Duration.ofSeconds(15)).live();
+    long fromMs = unabated.rig.nowMs();
+    unabated.rig.advance(Duration.ofMinutes(5));
 
     assertThat(unabated.requests("/sse")).hasSize(1);
-    assertThat(unabated.status().state()).isEqualTo(Status.State.LIVE);
+    assertThat(unabated.wasLiveSince(fromMs)).isTrue();
   }
 
   @Test

@@ -107,6 +107,7 @@ public final class MemoryJob {
           counts.merge(reason.isEmpty() ? metric : metric + "." + reason, 1, Integer::sum);
   private final Router router = new Router();
   private long checkpointId;
+  private Consumer<Emitted> journal = emitted -> {};
 
   /** Restores, reads the topics back and starts. */
   public MemoryJob(JobConfig config, World world, MemoryTopics topics, Checkpoint from) {
@@ -161,11 +162,19 @@ public final class MemoryJob {
         if (emitted == null) {
           break;
         }
+        if (emitted.journaled()) {
+          journal.accept(emitted);
+        }
         router.route(
             emitted.event(),
             routed -> subtasks.get(routed.shard() * subtasks.size() / Shards.COUNT).offer(routed));
       }
     }
+  }
+
+  /** Shows the reader each event that is journaled from now on. */
+  public void readJournal(Consumer<Emitted> reader) {
+    journal = reader;
   }
 
   public List<Subtask> subtasks() {

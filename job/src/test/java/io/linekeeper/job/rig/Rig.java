@@ -52,6 +52,7 @@ public final class Rig {
   private MemoryJob job;
   private MemoryJob.Checkpoint checkpoint = MemoryJob.Checkpoint.NONE;
   private Consumer<Wire> server = wire -> {};
+  private Runnable onStep = () -> {};
   private String apiKey = API_KEY;
   private long queueBytes = Environment.QUEUE_BYTES;
   private long nowMs = START_MS;
@@ -89,6 +90,11 @@ public final class Rig {
     server = next;
     wires.stream().filter(Wire::isPending).forEach(unanswered::add);
     settle();
+  }
+
+  /** Has the provider act each time that the clock moves, as it does to send heartbeats. */
+  public void eachStep(Runnable action) {
+    onStep = action;
   }
 
   /** Lets time pass until the job asks for a stream. */
@@ -213,6 +219,7 @@ public final class Rig {
 
   private void step(long ms) {
     nowMs += ms;
+    onStep.run();
     if (nowMs - anchoredAtMs >= ANCHOR_MS) {
       anchoredAtMs = nowMs;
       job.anchor();
