@@ -93,6 +93,9 @@ public final class TopicAdmin implements AutoCloseable {
         waitedMs += NEW_TOPIC_POLL_MS) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(NEW_TOPIC_POLL_MS));
     }
+    // A producer whose first batch finds no leader, and whose second does, is stuck until it times
+    // out.
+    missing.forEach(spec -> await(end(spec.name(), IsolationLevel.READ_UNCOMMITTED)));
     specs.forEach(this::check);
   }
 

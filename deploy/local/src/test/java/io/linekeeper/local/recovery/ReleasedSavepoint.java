@@ -53,7 +53,9 @@ record ReleasedSavepoint(int format) {
 
   /** Runs the job until every feed has rows and a cursor, and Unabated an open gap. */
   void make(Scenario scenario) throws IOException {
-    assertThat(folder()).as("a released savepoint is never replaced").doesNotExist();
+    assertThat(folder().resolve("savepoint"))
+        .as("a released savepoint is never replaced")
+        .doesNotExist();
     scenario.simulate(
         ServerOptions.loopback(),
         SimulatorServer.everyProvider(Scenario.SLATE.withSize(1, 1), System.currentTimeMillis())

@@ -39,6 +39,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
@@ -133,6 +134,8 @@ class ReleasedSavepointIT {
               false);
       try (Driver driver = new Driver(feed, feed.connections().get(0), split, environment)) {
         driver.start();
+        // It connects only once Flink has taken all that it has to say.
+        Stream.generate(driver.outbox()::poll).takeWhile(Objects::nonNull).forEach(taken -> {});
         driver.tick();
       }
       assertThat(requests)
