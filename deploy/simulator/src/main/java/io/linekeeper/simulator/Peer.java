@@ -34,6 +34,9 @@ public interface Peer {
   /** Tells a test, and no client, that a fault has lost or disguised the change of these rows. */
   default void onWithheld(Fault fault, Frame.Subject subject) {}
 
+  /** Tells a test that the change of these rows has been sent in a form that a client can use. */
+  default void onTold(Frame.Subject subject) {}
+
   /** Bytes sent that the client has not yet taken. */
   default long backlogBytes() {
     return 0;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** One long-lived connection: its framing, its bounded queue and the faults that strike it. */
 public final class Stream {
@@ -26,9 +27,6 @@ public final class Stream {
 
   /** A client this far behind is cut off, whatever its provider's own policy. */
   private static final long MAX_BACKLOG_BYTES = 64 << 20;
-
-  private static final List<Fault> RENAMINGS =
-      List.of(TransportFault.RENAMED_UPDATES, TransportFault.RENAMED_IDS);
 
   private record Waiting(Iterator<Frame> frames, long bytes) {}
 
@@ -101,7 +99,9 @@ public final class Stream {
       }
       drop();
     } else {
-      send(faults.fires(TransportFault.GARBAGE_FRAME) ? frame.garbled() : frame);
+      // A frame of an unknown type need not be JSON, so garbling it would be a silent loss.
+      boolean garbled = renaming() == null && faults.fires(TransportFault.GARBAGE_FRAME);
+      send(garbled ? frame.garbled() : frame);
     }
   }
 
@@ -207,12 +207,20 @@ public final class Stream {
             peer.send(encode(spelled).getBytes(UTF_8));
           }
         });
-    for (Fault renaming : RENAMINGS) {
-      if (faults.isArmed(renaming) && !spelled.equals(frame)) {
-        transmit(() -> reportWithheld(renaming, frame));
-        break;
-      }
+    Frame.Subject subject = frame.subject();
+    Fault renaming = renaming();
+    if (renaming != null && !spelled.equals(frame)) {
+      transmit(() -> reportWithheld(renaming, frame));
+    } else if (subject != null) {
+      transmit(() -> peer.onTold(subject));
     }
+  }
+
+  private @Nullable Fault renaming() {
+    if (faults.isArmed(TransportFault.RENAMED_UPDATES)) {
+      return TransportFault.RENAMED_UPDATES;
+    }
+    return faults.isArmed(TransportFault.RENAMED_IDS) ? TransportFault.RENAMED_IDS : null;
   }
 
   private void reportWithheld(Fault fault, Frame frame) {

@@ -106,7 +106,9 @@ final class Cluster {
 
   void compact() {
     long keptMs = scenario.timing().choose(SHORT_REMOVALS_KEPT_MS, REMOVALS_KEPT_MS);
-    consumers.topics().forEach(topic -> topics.compact(topic.name, clock.nowMs() - keptMs));
+    consumers.topics().stream()
+        .filter(topic -> topic.promises.isKeyed())
+        .forEach(topic -> topics.compact(topic.name, clock.nowMs() - keptMs));
   }
 
   /** For a while each stage moves at its own pace, and one may not move at all. */

@@ -17,6 +17,9 @@ final class Excuses {
   /** A page yields to a busy row, so it takes several to show that a field of it is wrong. */
   private static final int AUDITS_OF_A_BUSY_ROW = 3;
 
+  /** One lost change may be undone by the next, or be of a field that is not evidence. */
+  private static final int CHANGES_THAT_SHOW_DRIFT = 6;
+
   private static final int DISCARDS_THAT_END_TRUST = 5;
   private static final long LEAST_GRACE_MS = 10_000;
   private static final long STREAM_DELAY_MS = 5_000;
@@ -36,13 +39,23 @@ final class Excuses {
   /** The steps of a key, both included, that the job cannot have known of at that time. */
   private record Loss(Cause cause, int first, int last, long atMs) {}
 
+  /** The audits of one scope that must have found what a dead stream lost. */
+  private static final class Strikes {
+    int count;
+    int changes;
+
+    /** When the last of them has had its effect. */
+    long overAtMs;
+  }
+
   private final SimulatedFeed feed;
   private final String channel;
   private final Map<KeyHistory, List<Loss>> losses = new HashMap<>();
   private final Map<String, Long> unreadableUntilMs = new HashMap<>();
   private final Map<KeyHistory, Long> overwrittenUntilMs = new HashMap<>();
   private long hinderedUntilMs;
-  private long deadSinceMs = Long.MAX_VALUE;
+  private final Map<String, Strikes> strikesByScope = new HashMap<>();
+  private long firstDisguisedAtMs = Long.MAX_VALUE;
   private int disguisedFrames;
   private long starvedAtMs = Long.MAX_VALUE;
 
@@ -55,12 +68,25 @@ final class Excuses {
     losses
         .computeIfAbsent(key, unused -> new ArrayList<>())
         .add(new Loss(cause, first, last, nowMs));
-    if (cause == Cause.DEAD_STREAM) {
-      deadSinceMs = Math.min(deadSinceMs, nowMs);
+    if (cause == Cause.DEAD_STREAM && feed.showsDrift(channel) && key.trueRow(last) != null) {
+      Strikes strikes = strikesByScope.computeIfAbsent(key.scope, unused -> new Strikes());
+      if (strikes.count < AUDITS_OF_A_DEAD_STREAM
+          && nowMs > strikes.overAtMs
+          && ++strikes.changes == CHANGES_THAT_SHOW_DRIFT) {
+        strikes.count++;
+        strikes.changes = 0;
+        strikes.overAtMs =
+            nowMs
+                + feed.lagMs(key.scope)
+                + feed.auditMs(channel, key.scope)
+                + STREAM_DELAY_MS
+                + feed.timing.scanMs();
+      }
     }
   }
 
   void onDisguisedFrame(long nowMs) {
+    firstDisguisedAtMs = Math.min(firstDisguisedAtMs, nowMs);
     if (++disguisedFrames == DISCARDS_THAT_END_TRUST) {
       starvedAtMs = nowMs;
     }
@@ -70,12 +96,13 @@ final class Excuses {
   void onUsableFrame() {
     disguisedFrames = 0;
     starvedAtMs = Long.MAX_VALUE;
+    strikesByScope.clear();
   }
 
   /** Until that time, something else may keep an audit from running or from being counted. */
   void hinder(long untilMs) {
     hinderedUntilMs = untilMs;
-    deadSinceMs = Long.MAX_VALUE;
+    strikesByScope.clear();
   }
 
   void onUnreadable(String key, long untilMs) {
@@ -159,15 +186,17 @@ final class Excuses {
       if (atMs > starvedAtMs) {
         return false;
       }
-      if (!hindered && audits == 1) {
+      // Early audits are spaced out, so only the first such frame is sure to bring one.
+      if (!hindered && audits == 1 && loss.atMs() == firstDisguisedAtMs) {
         return atMs <= visibleAtMs + scanMs;
       }
     }
-    if (loss.cause() == Cause.DEAD_STREAM && !hindered) {
-      long strikeMs = lagMs + intervalMs + STREAM_DELAY_MS + scanMs;
-      if (atMs - AUDITS_OF_A_DEAD_STREAM * strikeMs > deadSinceMs) {
-        return false;
-      }
+    Strikes strikes = strikesByScope.get(key.scope);
+    if (!hindered
+        && strikes != null
+        && strikes.count == AUDITS_OF_A_DEAD_STREAM
+        && atMs > strikes.overAtMs) {
+      return false;
     }
     long waitMs = hindered ? intervalMs + Math.max(intervalMs, LEAST_GRACE_MS) : intervalMs;
     return !feed.isAudited() || atMs <= visibleAtMs + audits * (waitMs + scanMs);

@@ -12,7 +12,8 @@ final class Hearing {
 
   private static final long BUSY_QUIET_MS = 5_000;
   private static final long RHYTHM_MS = 60_000;
-  private static final long OPENING_BURST_MS = 2_500;
+  private static final long BURST_MS = 1_100;
+  private static final int BURSTS_FOR_A_RHYTHM = 3;
 
   private final NavigableMap<Long, Boolean> connected = new TreeMap<>();
   private final NavigableMap<Long, Long> horizons = new TreeMap<>();
@@ -22,10 +23,14 @@ final class Hearing {
 
   private long lastFrameMs = NOTHING;
   private long lastPongMs = NOTHING;
+  private long burstAtMs;
+  private int bursts;
 
   void opened(long nowMs) {
     connected.put(nowMs, true);
     framesAtMs.clear();
+    burstAtMs = nowMs;
+    bursts = 0;
     lastPongMs = NOTHING;
     frame(nowMs);
   }
@@ -38,6 +43,10 @@ final class Hearing {
   void frame(long nowMs) {
     lastFrameMs = nowMs;
     framesAtMs.add(nowMs);
+    if (nowMs - burstAtMs >= BURST_MS) {
+      burstAtMs = nowMs;
+      bursts++;
+    }
   }
 
   void pong(long nowMs) {
@@ -77,7 +86,7 @@ final class Hearing {
     for (int i = framesAtMs.size() - 1; i > 0 && framesAtMs.get(i) > lastFrameMs - RHYTHM_MS; i--) {
       longestPauseMs = Math.max(longestPauseMs, framesAtMs.get(i) - framesAtMs.get(i - 1));
     }
-    return lastFrameMs - framesAtMs.get(0) > OPENING_BURST_MS && quietMs > 2 * longestPauseMs;
+    return bursts >= BURSTS_FOR_A_RHYTHM && quietMs > 2 * longestPauseMs;
   }
 
   /**

@@ -18,8 +18,11 @@ import java.util.function.Supplier;
 
 /** Follows one data topic as a consumer does, and places each record in its key's true history. */
 final class Oracle {
-  /** A frame's change is noted a moment after it arrives, so it counts only once it is this old. */
-  private static final long NOTING_MS = 1_000;
+  /** A provider's clock may be this far from ours, so a page that is no older shows nothing. */
+  private static final long CLOCK_MARGIN_MS = 6_000;
+
+  /** After this long, a row that is lower on a page is taken for a correction that was lost. */
+  private static final long TELLING_MS = 14 * 60_000;
 
   /** A version that the stream gave this run of the job. */
   private record Streamed(KeyHistory key, int step, long atMs) {}
@@ -33,6 +36,9 @@ final class Oracle {
   private final Set<KeyHistory> unsettled = new LinkedHashSet<>();
 
   private final List<Streamed> streamed = new ArrayList<>();
+
+  /** Whether this run of the job has loaded every scope, and so has pages to compare. */
+  private boolean hasBeenLive;
 
   Oracle(SimulatedFeed feed, String channel) {
     this.feed = feed;
@@ -92,7 +98,9 @@ final class Oracle {
       KeyHistory key = change.key();
       JsonNode cached = key.trueRow(key.stepAt(cachedAtMs));
       if (cached != null
-          && change.atMs() < askedAtMs - feed.lagMs(key.scope) - feed.timing.scanMs() - NOTING_MS
+          && key.steps.get(change.step()).atMs() > cachedAtMs + CLOCK_MARGIN_MS
+          && change.atMs() > askedAtMs - TELLING_MS
+          && change.atMs() < askedAtMs - feed.lagMs(key.scope) - feed.timing.scanMs()
           && key.steps.subList(change.step(), key.steps.size()).stream()
               .allMatch(
                   step -> step.row() != null && feed.isVisiblyOlder(channel, cached, step.row()))) {
@@ -107,7 +115,12 @@ final class Oracle {
     }
   }
 
+  void onLive() {
+    hasBeenLive = true;
+  }
+
   void onRestart() {
+    hasBeenLive = false;
     streamed.clear();
     excuses.onUsableFrame();
   }
@@ -124,10 +137,7 @@ final class Oracle {
     }
     show(key, envelope, receivedAtMs);
     excuses.onRecord(key);
-    boolean fromStream = envelope == null || envelope.path("origin").asText().equals("stream");
-    if (fromStream) {
-      excuses.onUsableFrame();
-    }
+
     if (key.isInDoubt()) {
       if (envelope.path("offerable").asBoolean()) {
         throw broken(Promise.HONEST, key, "is in doubt, and yet offerable");
@@ -139,18 +149,37 @@ final class Oracle {
     }
     int step = firstStep(key, key.floor);
     if (step == KeyHistory.NOWHERE) {
-      step = firstStep(key, excuses.floor(key, receivedAtMs));
+      step = firstStep(key, Math.min(excuses.floor(key, receivedAtMs), misstampedFloor(key)));
     }
     if (step != KeyHistory.NOWHERE) {
       key.floor = step;
-      if (fromStream && envelope != null) {
+      if (hasBeenLive && envelope != null && envelope.path("provenAt").asLong() == receivedAtMs) {
         streamed.add(new Streamed(key, step, receivedAtMs));
       }
-    } else if (firstStep(key, 0) != KeyHistory.NOWHERE) {
+    } else if (key.steps.stream()
+        .anyMatch(old -> feed.provider().agree(channel, old.row(), key.shownRow()))) {
       throw broken(Promise.FORWARD, key, "went back to " + describe(envelope));
-    } else if (!excuses.mayBeMixed(key)) {
+    } else if (excuses.mayBeMixed(key)) {
+      key.reach = KeyHistory.NOWHERE;
+      file(key);
+    } else {
       throw broken(Promise.FORWARD, key, "was never " + describe(envelope));
     }
+  }
+
+  /**
+   * Only versions order a frame against a page. Where the provider has stamped a change lower than
+   * an earlier one, a job that meets the earlier one second cannot tell it from a real advance.
+   */
+  private int misstampedFloor(KeyHistory key) {
+    JsonNode held = key.trueRow(key.floor);
+    for (int step = key.floor - 1; step > 0 && held != null; step--) {
+      JsonNode earlier = key.trueRow(step);
+      if (earlier != null && isAsGood(earlier, key.shownRow()) && feed.outranks(earlier, held)) {
+        return step;
+      }
+    }
+    return key.floor;
   }
 
   /**

@@ -98,6 +98,9 @@ final class Promises {
           "had no stream open");
       requireTrue(status, status.asOf());
     }
+    if (status.state() == State.LIVE) {
+      oracle.onLive();
+    }
     last = status;
   }
 

@@ -175,9 +175,12 @@ class PromisesTest {
     Runnable audit =
         () -> {
           publish(key, envelope(row(key)).put("origin", "repair"));
-          lose(key, TransportFault.DEAD_STREAM);
-          pass(FOUND_BY_MS);
+          for (int changes = 0; changes < 6; changes++) {
+            lose(key, TransportFault.DEAD_STREAM);
+          }
+          pass(FOUND_BY_MS - 10);
           live();
+          pass(10_000);
         };
 
     assertKeeps(audit);
@@ -212,13 +215,13 @@ class PromisesTest {
   void aStalePageIsExcusedOnlyUntilTheStreamHasShownItsAge() {
     JsonNode old = row(key);
     long cachedAtMs = nowMs;
-    pass(1_000);
+    pass(10_000);
     move(key);
     publish(key, envelope(row(key)));
     witness.onStalePage(cachedAtMs, nowMs, nowMs);
     assertKeeps(() -> publish(key, envelope(old).put("origin", "repair")));
 
-    publish(key, envelope(row(key)));
+    publish(key, envelope(row(key)).put("provenAt", nowMs));
     pass(FOUND_BY_MS);
     witness.onStalePage(cachedAtMs, nowMs, nowMs);
     assertBreaks(Promise.FORWARD, () -> publish(key, envelope(old).put("origin", "repair")));
@@ -250,6 +253,21 @@ class PromisesTest {
     publish(key, envelope(row(key)).put("origin", "repair"));
 
     assertBreaks(Promise.FORWARD, () -> publish(key, envelope(old)));
+  }
+
+  @Test
+  void forwardAllowsAnEarlierRowOnlyIfItsBelievableVersionIsTheHigher() {
+    feed.provider()
+        .update(LINES, key, Json.object().put("modifiedOn", "2037-01-01T00:00:00Z"), ++nowMs);
+    JsonNode yearsAhead = row(key);
+    move(key);
+    JsonNode higher = row(key);
+    feed.provider()
+        .update(LINES, key, Json.object().put("sequenceNumber", 1).putNull("modifiedOn"), ++nowMs);
+    publish(key, envelope(row(key)));
+
+    assertBreaks(Promise.FORWARD, () -> publish(key, envelope(yearsAhead)));
+    assertKeeps(() -> publish(key, envelope(higher)));
   }
 
   @Test
@@ -293,8 +311,8 @@ class PromisesTest {
 
   @Test
   void honestFailsOnSilenceBeyondTheStreamsRhythm() {
-    for (int second = 0; second < 5; second++) {
-      pass(1_000);
+    for (int frame = 0; frame < 5; frame++) {
+      pass(1_200);
     }
     live();
 

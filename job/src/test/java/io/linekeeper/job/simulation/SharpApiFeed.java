@@ -1,9 +1,12 @@
 package io.linekeeper.job.simulation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.sharpapi.SharpApi;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.random.RandomGenerator;
 
 /** A feed of SharpAPI, on either transport. */
@@ -62,8 +65,29 @@ final class SharpApiFeed extends SimulatedFeed {
   }
 
   @Override
+  boolean outranks(JsonNode row, JsonNode other) {
+    return Stamps.isLater(row.path("timestamp").asText(), other.path("timestamp").asText());
+  }
+
+  @Override
+  boolean showsDrift(String channel) {
+    return channel.equals("odds");
+  }
+
+  @Override
   void change(long nowMs) {
     provider.step(pick(channels), nowMs);
+  }
+
+  /** With no audits, only a change shows that a row can be read again. */
+  @Override
+  void calm(long nowMs) {
+    Set<String> unreadable = new TreeSet<>(provider.unreadableKeys());
+    provider.calm();
+    if (!isAudited()) {
+      unreadable.retainAll(provider.table("odds").keySet());
+      unreadable.forEach(key -> touch("odds", key, nowMs));
+    }
   }
 
   @Override

@@ -62,6 +62,12 @@ abstract sealed class SimulatedFeed permits SharpApiFeed, SportradarFeed, Unabat
     return false;
   }
 
+  /** Whether the first row has the higher version, and a time that could be right. */
+  abstract boolean outranks(JsonNode row, JsonNode other);
+
+  /** Whether an audit of the channel reads pages, which can show that the stream lost changes. */
+  abstract boolean showsDrift(String channel);
+
   /** Whether REST can never give this row, so that only a stream which was sent it must have it. */
   boolean isBeyondRest(String channel, JsonNode row) {
     return false;
@@ -70,6 +76,10 @@ abstract sealed class SimulatedFeed permits SharpApiFeed, SportradarFeed, Unabat
   /** Makes one ordinary change. */
   void change(long nowMs) {
     provider().step(nowMs);
+  }
+
+  void calm(long nowMs) {
+    provider().calm();
   }
 
   /** Gives the key a new version that a page would show. */

@@ -148,11 +148,16 @@ final class Simulation {
     networks.forEach(this::calm);
     cluster.calm();
     longestDelayMs = 0;
+    awaitEveryTopic();
     Promises some = pick(consumers.topics()).promises;
     List<String> scopes = List.copyOf(some.oracle.firstKeyByScope().keySet());
-    if (scopes.size() > 1 && some.isProvable() && some.feed.isAudited() && random.nextInt(6) == 0) {
+    if (scopes.size() > 1 && some.isProvable() && some.feed.isAudited() && random.nextInt(8) == 0) {
       recoverBeside(some, pick(scopes));
+      awaitEveryTopic();
     }
+  }
+
+  private void awaitEveryTopic() {
     long sinceMs = clock.nowMs();
     await(
         Promise.RECOVERS,
@@ -207,7 +212,7 @@ final class Simulation {
       if (missing == null) {
         return;
       }
-      if (calmMs > RECOVERY_MS) {
+      if (calmMs > RECOVERY_MS && (steps + 1) % STEPS_AFTER_A_STRIDE == 0) {
         throw new Broken(promise, missing.get());
       }
     }
@@ -281,7 +286,7 @@ final class Simulation {
   }
 
   private void calm(Network network) {
-    network.act(nowMs -> network.feed.provider().calm());
+    network.act(network.feed::calm);
     network.witness.onCalm(clock.nowMs());
   }
 

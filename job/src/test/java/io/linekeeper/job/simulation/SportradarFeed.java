@@ -92,9 +92,17 @@ final class SportradarFeed extends SimulatedFeed {
 
   @Override
   boolean isVisiblyOlder(String channel, JsonNode row, JsonNode later) {
-    String field = later.has("updated") ? "updated" : "updated_at";
-    return channel.equals("events")
-        && Stamps.isOrdinaryStep(row.path(field).asText(), later.path(field).asText());
+    return channel.equals("events") && outranks(later, row);
+  }
+
+  @Override
+  boolean outranks(JsonNode row, JsonNode other) {
+    return Stamps.isLater(stampOf(row), stampOf(other));
+  }
+
+  @Override
+  boolean showsDrift(String channel) {
+    return List.of("events", "statistics", "leaderboards").contains(channel);
   }
 
   /** REST has neither the start of a half inning nor a linescore before the first pitch. */
@@ -107,6 +115,12 @@ final class SportradarFeed extends SimulatedFeed {
   @Override
   void touch(String channel, String key, long nowMs) {
     provider.update(channel, key, Json.object(), nowMs);
+  }
+
+  private static String stampOf(JsonNode play) {
+    return play.path(
+            play.has("updated") ? "updated" : play.has("updated_at") ? "updated_at" : "created_at")
+        .asText();
   }
 
   private Sportradar newProvider(long nowMs) {

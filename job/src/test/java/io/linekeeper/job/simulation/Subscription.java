@@ -72,6 +72,11 @@ final class Subscription extends Exchange {
   }
 
   @Override
+  public void onTold(Subject subject) {
+    toJob(network.clock.nowMs(), () -> network.witness.onTold(subject));
+  }
+
+  @Override
   public void respond(Response response) {
     InputStream body = new ByteArrayInputStream(response.body().getBytes(UTF_8));
     finish(

@@ -98,8 +98,21 @@ final class UnabatedFeed extends SimulatedFeed {
   @Override
   boolean isVisiblyOlder(String channel, JsonNode row, JsonNode later) {
     return (channel.equals("lines") || channel.equals("events"))
-        && Stamps.isOrdinaryStep(row.path("modifiedOn").asText(), later.path("modifiedOn").asText())
+        && Stamps.isLater(later.path("modifiedOn").asText(), row.path("modifiedOn").asText())
         && row.path("sequenceNumber").asLong() <= later.path("sequenceNumber").asLong();
+  }
+
+  @Override
+  boolean outranks(JsonNode row, JsonNode other) {
+    long sequence = row.path("sequenceNumber").asLong();
+    return sequence > other.path("sequenceNumber").asLong()
+        && !Stamps.isYearsAhead(row.path("modifiedOn").asText())
+        && !Stamps.isLater(other.path("modifiedOn").asText(), row.path("modifiedOn").asText());
+  }
+
+  @Override
+  boolean showsDrift(String channel) {
+    return channel.equals("lines");
   }
 
   /** Without audits, a client can know of a removal only by having been away. */

@@ -40,6 +40,13 @@ final class Witness {
     }
   }
 
+  void onTold(Frame.Subject subject) {
+    Oracle oracle = oracles.get(subject.channel());
+    if (oracle != null) {
+      oracle.excuses.onUsableFrame();
+    }
+  }
+
   void onStalePage(long cachedAtMs, long askedAtMs, long nowMs) {
     oracles.values().forEach(oracle -> oracle.onStalePage(cachedAtMs, askedAtMs, nowMs));
   }

@@ -62,7 +62,7 @@ final class PushSession {
   }
 
   /** A session that has never been connected misses nothing: it begins with its first stream. */
-  void offer(Message message, boolean intact, long nowMs) {
+  void offer(Message message, boolean intact, boolean dead, long nowMs) {
     if (stream == null
         || message.league() != terms.route().league()
         || !message.channel().equals(terms.channel())) {
@@ -75,8 +75,8 @@ final class PushSession {
     if (stream.isOpen()) {
       stream.sendChange(message.frame());
       remember(message);
-      lastSentMs = nowMs;
-      if (intact && message.pushOnly()) {
+      lastSentMs = dead ? lastSentMs : nowMs;
+      if (intact && !dead && message.pushOnly()) {
         deliveredPushOnlyKeys.add(message.key());
       }
     } else if (missed.size() < replayCap) {

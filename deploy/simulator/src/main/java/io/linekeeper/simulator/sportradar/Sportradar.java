@@ -291,10 +291,9 @@ public final class Sportradar extends SportradarApi {
       boolean intact =
           !armed.isArmed(TransportFault.SILENT_LOSS)
               && !armed.isArmed(TransportFault.GARBAGE_FRAME)
-              && !armed.isArmed(TransportFault.DEAD_STREAM)
               && !armed.isArmed(TransportFault.RENAMED_UPDATES)
               && !armed.isArmed(TransportFault.RENAMED_IDS);
-      session.offer(message, intact, nowMs);
+      session.offer(message, intact, armed.isArmed(TransportFault.DEAD_STREAM), nowMs);
     }
   }
 
