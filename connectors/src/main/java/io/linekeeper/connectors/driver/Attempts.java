@@ -344,6 +344,9 @@ final class Attempts implements Dialer.Listener {
           "Flink fell more than "
               + (parts.environment().queueBytes() >> 20)
               + " MiB behind the provider.");
+    } else if (parts.hold().hasHole()) {
+      cursors.forget();
+      end("unreadable", "An update in the provider's replay could not be used.");
     } else if (dialer.isIdle()) {
       end("refused", "The provider opened no stream.");
     }

@@ -220,6 +220,7 @@ final class Outlet {
   }
 
   void discard(String name, String detail, Slice item) {
+    hold.lose();
     if (channel(name).discards.add(time.now())) {
       LOG.warn("Feed {} is discarding updates to {}: {}", feed.name(), name, redactor.line(detail));
       reject(name, "discarded", detail, item);

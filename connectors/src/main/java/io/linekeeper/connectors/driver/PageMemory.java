@@ -24,10 +24,13 @@ final class PageMemory {
   /** A change gets its time a moment after it is noted here. */
   private static final long STAMPING_MS = 1_000;
 
-  /** With samples an eighth of the lag apart, these reach well before any scan's data. */
-  private static final int MAX_SAMPLES = 64;
+  /** These reach several lags back, and so well before any scan's data. */
+  private static final int MAX_SAMPLES = 128;
 
-  private static final long SAMPLES_PER_LAG = 8;
+  private static final long SAMPLES_PER_LAG = 24;
+
+  /** On a slow stream any one change may be all that a page lacks, so a few in a row are taken. */
+  private static final long SAMPLES_AT_ONCE = 16;
 
   /**
    * A version that the stream has taken back unseen must not fail a quiet board's scans for ever.
@@ -80,7 +83,7 @@ final class PageMemory {
                 && (removal || !version.hasReached(sample.version())));
     row.sampled = samples.stream().anyMatch(sample -> sample.key().equals(change.key()));
     if (nowMs >= sampleAtMs) {
-      sampleAtMs = nowMs + sampleEveryMs;
+      sampleAtMs = Math.max(sampleAtMs, nowMs - SAMPLES_AT_ONCE * sampleEveryMs) + sampleEveryMs;
       if (!removal && !version.equals(Version.NONE) && !version.isAheadOf(nowMs)) {
         row.sampled = true;
         samples.add(new Sample(change.key(), version, nowMs));

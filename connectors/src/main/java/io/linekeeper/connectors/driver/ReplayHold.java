@@ -22,6 +22,7 @@ final class ReplayHold {
   private final Map<String, Consumer<RunningSplit>> deferred = new LinkedHashMap<>();
 
   private boolean holding;
+  private boolean holed;
   private long sinceMs;
   private long bytes;
 
@@ -38,6 +39,16 @@ final class ReplayHold {
   void begin(long nowMs) {
     sinceMs = holding ? sinceMs : nowMs;
     holding = true;
+  }
+
+  /** An update has come that cannot be used. */
+  void lose() {
+    holed = holding;
+  }
+
+  /** A replay that lacks an update could end on an older one, so it must not be released. */
+  boolean hasHole() {
+    return holed;
   }
 
   void add(Event.Rows rows) {
@@ -71,6 +82,7 @@ final class ReplayHold {
   /** Drops the replay, and the cursor and memo that stood for it. */
   void drop() {
     holding = false;
+    holed = false;
     held.clear();
     deferred.clear();
     bytes = 0;

@@ -146,6 +146,7 @@ final class SessionLink implements Link {
   public void reject(String channel, String detail, Slice item) {
     outlet.reject(channel, "unreadable", detail, item);
     outlet.gap(channel, TopicId.WHOLE, GapReason.UNREADABLE, detail);
+    parts.hold().lose();
   }
 
   @Override

@@ -12,10 +12,21 @@ final class TotalsRules implements RowRules {
   /** REST and Push give a row other fields, so only a number that both have can show a loss. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {
+    if (held.isArray()) {
+      return held.elements().stream()
+          .anyMatch(entry -> isStreamed(entry, withId(scanned, entry.get("id"))));
+    }
     return held.isNumber() && scanned.isNumber()
         ? !held.sameValue(scanned)
         : held.fields().entrySet().stream()
             .anyMatch(field -> isStreamed(field.getValue(), scanned.get(field.getKey())));
+  }
+
+  private static Json withId(Json entries, Json id) {
+    return entries.elements().stream()
+        .filter(entry -> id.hasValue() && entry.get("id").equals(id))
+        .findFirst()
+        .orElse(Json.MISSING);
   }
 
   @Override

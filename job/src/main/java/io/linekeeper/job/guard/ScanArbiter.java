@@ -7,6 +7,7 @@ import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
@@ -67,6 +68,11 @@ final class ScanArbiter {
     } else if (change.kind() == Change.Kind.UNREADABLE) {
       if (scan.kind() == ScanKind.REST && !shielded) {
         edit.remove(HeldRow.Standing.UNREADABLE, change.scope());
+      } else if (!shielded && edit.removal != HeldRow.Standing.UNREADABLE) {
+        findings.gap(
+            scan.scope(),
+            GapReason.UNREADABLE,
+            "REST's row for " + change.key() + " cannot be read, and so confirms nothing.");
       }
     } else if (scan.kind() == ScanKind.REST_CORRECTING && edit.body.isMissing()) {
       if (!shielded) {
@@ -125,7 +131,11 @@ final class ScanArbiter {
     } else if (shielded) {
       // A removal may have no version of its own, so a row that is newer than its mark proves
       // nothing.
-      if (newer && order == Version.Order.NEWER && !edit.wasRemovedByProvider()) {
+      // Nor does a time that has not come yet.
+      if (newer
+          && order == Version.Order.NEWER
+          && !edit.wasRemovedByProvider()
+          && !version.isAheadOf(at)) {
         take(edit, change, scan, at);
       } else {
         supplement(edit, change, order == Version.Order.OLDER ? "older-version" : "rest-lag");

@@ -102,6 +102,13 @@ final class StreamArbiter {
    */
   private boolean mayTrail(Edit edit, Change change, Event.Rows frame, Version.Order order) {
     boolean ahead = edit.row.aheadUntil != 0 && frame.madeAfter() < edit.row.aheadUntil;
+    if ((ahead || frame.replay())
+        && order == Version.Order.NEWER
+        && !edit.row.version.equals(Version.NONE)
+        && rules.version(Json.trusted(change.body())).isAheadOf(frame.at())) {
+      // A time that has not come yet says nothing of where the frame stands.
+      return true;
+    }
     if (edit.body.isMissing()) {
       if (change.kind() == Change.Kind.REMOVE || change.kind() == Change.Kind.PATCH) {
         return false;

@@ -183,6 +183,8 @@ final class ScopeProof {
     List<GapReason> reasons = List.copyOf(state.gapReasons);
     boolean repeat = last != null && last.reasons().containsAll(reasons);
     long longestMs = listing.metered() ? LONGEST_METERED_WAIT_MS : LONGEST_WAIT_MS;
+    // A regular audit is spaced by its interval, and waits no longer for gaps that are over.
+    attempts = purpose == Purpose.AUDIT && failure == null && isAuditDue(now) ? 0 : attempts;
     long waitMs =
         repeat
             ? doubled(FIRST_PATIENCE_MS, repeats + 1, LONGEST_WAIT_MS)
