@@ -5,7 +5,6 @@ import io.linekeeper.job.simulation.Broken.Promise;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.State;
-import io.linekeeper.simulator.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +22,9 @@ final class Oracle {
 
   /** After this long, a row that is lower on a page is taken for a correction that was lost. */
   private static final long TELLING_MS = 14 * 60_000;
+
+  /** The status hears of a withdrawn row with the next tick. */
+  private static final long TICK_MS = 300;
 
   /** A version that the stream gave this run of the job. */
   private record Streamed(KeyHistory key, int step, long atMs) {}
@@ -147,24 +149,29 @@ final class Oracle {
     if (envelope == null && excuses.mayBeWithdrawn(key, receivedAtMs)) {
       return;
     }
+    if (key.reach < key.last() && excuses.mayBeMixed(key) && !wasEverTrue(key)) {
+      key.reach = KeyHistory.NOWHERE;
+      return;
+    }
     int step = firstStep(key, key.floor);
     if (step == KeyHistory.NOWHERE) {
       step = firstStep(key, Math.min(excuses.floor(key, receivedAtMs), misstampedFloor(key)));
     }
-    if (step != KeyHistory.NOWHERE) {
-      key.floor = step;
-      if (hasBeenLive && envelope != null && envelope.path("provenAt").asLong() == receivedAtMs) {
-        streamed.add(new Streamed(key, step, receivedAtMs));
-      }
-    } else if (key.steps.stream()
-        .anyMatch(old -> feed.provider().agree(channel, old.row(), key.shownRow()))) {
-      throw broken(Promise.FORWARD, key, "went back to " + describe(envelope));
-    } else if (excuses.mayBeMixed(key)) {
-      key.reach = KeyHistory.NOWHERE;
-      file(key);
-    } else {
-      throw broken(Promise.FORWARD, key, "was never " + describe(envelope));
+    if (step == KeyHistory.NOWHERE) {
+      throw broken(
+          Promise.FORWARD,
+          key,
+          (wasEverTrue(key) ? "went back to " : "was never ") + describe(envelope));
     }
+    key.floor = step;
+    if (hasBeenLive && envelope != null && envelope.path("provenAt").asLong() == receivedAtMs) {
+      streamed.add(new Streamed(key, step, receivedAtMs));
+    }
+  }
+
+  private boolean wasEverTrue(KeyHistory key) {
+    return key.steps.stream()
+        .anyMatch(step -> feed.provider().agree(channel, step.row(), key.shownRow()));
   }
 
   /**
@@ -265,7 +272,7 @@ final class Oracle {
 
   private boolean isWithdrawnSince(KeyHistory key, long atMs) {
     return key.envelope == null
-        && key.receivedAtMs > atMs
+        && key.receivedAtMs > atMs - TICK_MS
         && excuses.mayBeWithdrawn(key, key.receivedAtMs);
   }
 
@@ -296,18 +303,10 @@ final class Oracle {
     return KeyHistory.NOWHERE;
   }
 
-  /** A SharpAPI price's timestamp is no version, and REST corrects no row for that alone. */
   private boolean isAsGood(JsonNode truth, JsonNode shown) {
-    if (truth == null || shown == null || !channel.equals("odds")) {
-      return feed.provider().agree(channel, truth, shown);
-    }
-    for (Map.Entry<String, JsonNode> field : truth.properties()) {
-      if (!field.getKey().equals("timestamp")
-          && !Json.same(field.getValue(), shown.path(field.getKey()))) {
-        return false;
-      }
-    }
-    return truth.size() == shown.size();
+    return truth == null || shown == null
+        ? truth == null && shown == null
+        : feed.isAsGood(channel, truth, shown);
   }
 
   private boolean isBeyondRest(KeyHistory key, int step) {

@@ -241,6 +241,7 @@ class PromisesTest {
   void anUnreadableRowMayBeWithdrawnButItsScopeIsThenNotLive() {
     promises.oracle.excuses.onUnreadable(key, nowMs);
     publish(key, null);
+    pass(1_000);
 
     assertKeeps(() -> syncing(freshSince(1)));
     assertBreaks(Promise.TRUE, this::live);

@@ -5,6 +5,7 @@ import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.sharpapi.SharpApi;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.random.RandomGenerator;
@@ -62,6 +63,21 @@ final class SharpApiFeed extends SimulatedFeed {
   @Override
   long longestQuietMs() {
     return timing.choose(Timing.SHORT_IDLE_MS, 35_000);
+  }
+
+  /** A price's timestamp is no version, and moves although nothing else does. */
+  @Override
+  boolean isAsGood(String channel, JsonNode truth, JsonNode shown) {
+    if (!channel.equals("odds")) {
+      return super.isAsGood(channel, truth, shown);
+    }
+    for (Map.Entry<String, JsonNode> field : truth.properties()) {
+      if (!field.getKey().equals("timestamp")
+          && !Json.same(field.getValue(), shown.path(field.getKey()))) {
+        return false;
+      }
+    }
+    return truth.size() == shown.size();
   }
 
   @Override

@@ -47,6 +47,11 @@ abstract sealed class SimulatedFeed permits SharpApiFeed, SportradarFeed, Unabat
     return timing.audited();
   }
 
+  /** Whether the shown row lacks nothing of the true one that a scan would correct. */
+  boolean isAsGood(String channel, JsonNode truth, JsonNode shown) {
+    return provider().agree(channel, truth, shown);
+  }
+
   /** The scope of a true row. */
   String scopeOf(String channel, String key, JsonNode row) {
     return TopicId.WHOLE;

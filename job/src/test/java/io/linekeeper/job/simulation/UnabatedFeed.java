@@ -80,6 +80,17 @@ final class UnabatedFeed extends SimulatedFeed {
     return timing.choose(Timing.SHORT_IDLE_MS, 25_000);
   }
 
+  /** No page has a market's version. */
+  @Override
+  boolean isAsGood(String channel, JsonNode truth, JsonNode shown) {
+    return super.isAsGood(
+        channel,
+        truth,
+        channel.equals("markets")
+            ? shown.<ObjectNode>deepCopy().without(List.of("sequenceNumber", "modifiedOn"))
+            : shown);
+  }
+
   @Override
   String scopeOf(String channel, String key, JsonNode row) {
     return switch (channel) {

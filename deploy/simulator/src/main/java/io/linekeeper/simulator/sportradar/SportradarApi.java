@@ -135,7 +135,9 @@ public abstract sealed class SportradarApi extends SimulatedProvider
         armed.isArmed(TransportFault.RENAMED_UPDATES)
             ? frame.replacing("\"payload\":", "\"body\":")
             : frame;
-    return armed.isArmed(TransportFault.RENAMED_IDS)
+    // The other feeds' rows are keyed by their game alone, which the metadata names too.
+    boolean hasOwnId = frame.subject().keys().get(0).contains(":");
+    return hasOwnId && armed.isArmed(TransportFault.RENAMED_IDS)
         ? spelled.replacing("\"id\":", "\"uid\":")
         : spelled;
   }
