@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param id the id that this very SSE event carried, if any
  */
 public record Frame(String event, @Nullable String id, Slice data) {
+  private static final int FIELDS_OF_A_ROW = 6;
 
   public static Frame of(Slice data) {
     return new Frame("", null, data);
   }
 
   /**
-   * For a frame of an unknown type: whether it holds a list or something with an id, as data does.
+   * For a frame of an unknown type: whether it holds a list, or something with an id or many
+   * fields, as data does.
    */
   public boolean carriesRows() {
     try {
@@ -31,6 +33,7 @@ public record Frame(String event, @Nullable String id, Slice data) {
 
   private static boolean holdsRows(Json value, boolean envelope) {
     return !value.elements().isEmpty()
+        || (!envelope && value.fields().size() >= FIELDS_OF_A_ROW)
         || value.fields().entrySet().stream()
             .anyMatch(
                 field ->

@@ -166,8 +166,10 @@ final class PageMemory {
           continue;
         }
         if (version.hasReached(sample.version())) {
-          // A tie by no clock at all shows nothing.
-          reachesMs = version.equals(Version.NONE) ? reachesMs : Math.max(reachesMs, sample.atMs());
+          // The stream may send a version again long after it was made, so a row's own time counts.
+          boolean onlyNumbered =
+              version.modifiedMs() == Version.ABSENT && !version.equals(Version.NONE);
+          reachesMs = onlyNumbered ? Math.max(reachesMs, sample.atMs()) : reachesMs;
         } else if (sample.atMs() < scan.asOf()
             && (missed == null || missed.atMs() < sample.atMs())) {
           missed = sample;

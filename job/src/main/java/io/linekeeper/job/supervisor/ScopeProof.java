@@ -256,6 +256,11 @@ final class ScopeProof {
   private void succeeded(Event.Outcome outcome, long now) {
     long asOf = outcome.beganAt() - outcome.lagMs();
     attempts = state.hasGap() ? attempts : 0;
+    if (auditedSince(now) != 0) {
+      // What a late audit corrects is not yet in Kafka.
+      freshSince = Math.max(freshSince, auditedSince(now));
+      gapClosedAt = now;
+    }
     comparedAt = Math.max(comparedAt, outcome.beganAt());
     overdueAt = 0;
     state.choreAt = state.choreAt < outcome.beganAt() ? 0 : state.choreAt;
