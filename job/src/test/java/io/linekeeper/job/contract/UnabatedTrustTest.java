@@ -92,15 +92,36 @@ class UnabatedTrustTest {
     assertThat(unabated.requests(BOARD)).hasSizeLessThan(14);
   }
 
-  @Test
-  void boardWhoseLinesHaveNoIdRemovesNothingAndEndsTrust() {
-    live();
-    unabated.page(BOARD, board(0).replace("marketLineId", "lineId"));
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "odds", "periodTypes", "pregame", "sides", "marketSourceLines", "marketLineId",
+        "marketSourceId", "eventId", "betTypeId"
+      })
+  void boardWithARenamedFieldDoesNotPassForAnEmptyOne(String name) {
+    start(2, "filters: {marketSourceIds: 2, eventIds: 50, betTypeIds: 2}");
+    unabated.start().rig.awaitLive("lines");
+    unabated.page(BOARD, board(0).replace(name, "renamed"));
     rig.advance(LAG.multipliedBy(2).plusSeconds(5));
 
     assertThat(unabated.rows()).containsOnlyKeys("1", "2");
     assertThat(unabated.isTrusted(1)).isFalse();
-    assertThat(unabated.status().detail()).contains("none of its lines has a marketLineId");
+    assertThat(unabated.status().detail()).contains(BOARD);
+  }
+
+  @Test
+  void renamedPriceOnTheStreamIsDrift() {
+    live(3);
+    during(
+        400,
+        second -> {
+          if (second % 50 == 0) {
+            unabated.stream();
+            unabated.send(change(1 + second / 50 % 3, repriced()).replace("\"price\"", "\"odds\""));
+          }
+        });
+
+    assertThat(reasons()).contains("drift");
   }
 
   @Test
@@ -371,6 +392,20 @@ class UnabatedTrustTest {
   }
 
   @Test
+  void lineFirstMetAsAPriceAloneIsNotOfferedUntilABoardCompletesIt() {
+    live();
+    change(3, "'statusId':2");
+    during(
+        150,
+        second -> {
+          movePriceOnly(3);
+          assertThat(unabated.isUsable(3)).isFalse();
+        });
+
+    assertSettled(3);
+  }
+
+  @Test
   void priceOnlyUpdatesOnAHealthyStreamStayUsable() {
     long fromMs = live();
     during(
@@ -382,6 +417,21 @@ class UnabatedTrustTest {
         });
 
     assertThat(unabated.wasLiveSince(fromMs)).isTrue();
+  }
+
+  @Test
+  void fieldThatALostUpdateAddedOutlivesNoConfirmingScan() {
+    live();
+    change(1, "'alternateLines':[{'points':1,'price':150,'statusId':1}]");
+    unabated.gap();
+    during(
+        60,
+        second -> {
+          unabated.send(json(change(1, repriced())).without("alternateLines").toString());
+          assertTrustedRowsAreTrue();
+        });
+
+    assertSettled(1);
   }
 
   @Test
@@ -464,6 +514,25 @@ class UnabatedTrustTest {
     serveBoard();
     rig.awaitLive("lines");
     assertSettled(1);
+  }
+
+  @Test
+  void pageThatTrailsUndoesNoChangeThatLeftTheVersionAlone() {
+    live(3);
+    String stale = board(0);
+    unabated.send(change(1, "'statusId':2," + stamp(current(1).get("sequenceNumber").longOr(0))));
+    leave(3);
+    during(100, second -> move(2));
+    assertThat(unabated.rows()).containsOnlyKeys("1", "2");
+
+    unabated.page(BOARD, stale);
+    during(
+        100,
+        second -> {
+          move(2);
+          assertThat(unabated.rows()).containsOnlyKeys("1", "2");
+          assertThat(unabated.row(1).get("statusId")).isEqualTo(Json.of(2));
+        });
   }
 
   @ParameterizedTest
