@@ -2,11 +2,14 @@ package io.linekeeper.connectors.unabated;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
 import io.linekeeper.connectors.json.UnreadableException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /**
@@ -20,20 +23,58 @@ final class BoardReader {
   private final long marketTypeId;
   private final Filters filters;
   private final BiConsumer<Json, List<Json>> onSide;
+  private final String idField;
+
+  /** For each field that a row cannot do without, whether any group or line has had it. */
+  private final Map<String, Boolean> needed = new TreeMap<>();
+
+  private boolean foundLine;
+  private boolean skippedLine;
 
   /**
+   * @param idField the field of a line that keys the rows
    * @param onSide takes a side's {@code market}, named as on the stream, and its books' lines
    */
-  BoardReader(long marketTypeId, Filters filters, BiConsumer<Json, List<Json>> onSide) {
+  BoardReader(
+      long marketTypeId, Filters filters, String idField, BiConsumer<Json, List<Json>> onSide) {
+    this.idField = idField;
     this.marketTypeId = marketTypeId;
     this.filters = filters;
     this.onSide = onSide;
   }
 
-  void read(JsonParser data) throws IOException {
+  /** An empty board removes every line, so one with a renamed field must not pass for it. */
+  void read(JsonParser body) throws IOException {
+    JsonParser data = new Watchful(body);
     Walk.Step periods = () -> Walk.values(data, () -> new Period().read(data));
     Walk.field(
         data, "odds", () -> Walk.values(data, () -> Walk.field(data, "periodTypes", periods)));
+    if (skippedLine && !foundLine) {
+      throw new UnreadableException("its lines are not where a board has them");
+    }
+    for (Map.Entry<String, Boolean> field : needed.entrySet()) {
+      if (!field.getValue()) {
+        throw new UnreadableException("none of its lines has its " + field.getKey());
+      }
+    }
+  }
+
+  /** Notices a line in what is skipped. */
+  private final class Watchful extends JsonParserDelegate {
+    Watchful(JsonParser parser) {
+      super(parser);
+    }
+
+    @Override
+    public JsonParser skipChildren() throws IOException {
+      for (int depth = currentToken().isStructStart() ? 1 : 0; depth > 0; ) {
+        JsonToken token = nextToken();
+        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        skippedLine |=
+            token == JsonToken.FIELD_NAME && currentName().equals(Channel.LINES.keyField);
+      }
+      return this;
+    }
   }
 
   /** A period can be most of a board, and its id may come after its groups. */
@@ -76,6 +117,8 @@ final class BoardReader {
   }
 
   private void readGroup(Json group, Json periodTypeId, boolean live) {
+    needIfFiltered(Filters.EVENTS, "eventId", group);
+    needIfFiltered(Filters.BET_TYPES, "betTypeId", group);
     if (!filters.allow(Channel.MARKETS, group)) {
       return;
     }
@@ -92,8 +135,25 @@ final class BoardReader {
       for (String name : List.of("sideIndex", "sideName", "teamId", "personId")) {
         market = withKnown(market, name, side.get(name));
       }
-      onSide.accept(market.with("live", Json.of(live)), Walk.values(side.get("marketSourceLines")));
+      List<Json> lines = Walk.values(side.get("marketSourceLines"));
+      for (Json line : lines) {
+        foundLine = true;
+        need(idField, Walk.readable(line));
+        needIfFiltered(Filters.SOURCES, "marketSourceId", Walk.readable(line));
+      }
+      onSide.accept(market.with("live", Json.of(live)), lines);
     }
+    skippedLine |= !foundLine && group.toString().contains(Channel.LINES.keyField);
+  }
+
+  private void needIfFiltered(String filter, String field, Json owner) {
+    if (!filters.of(filter).isEmpty()) {
+      need(field, owner);
+    }
+  }
+
+  private void need(String field, Json owner) {
+    needed.merge(field, owner.get(field).hasValue(), Boolean::logicalOr);
   }
 
   private static Json withKnown(Json market, String name, Json value) {

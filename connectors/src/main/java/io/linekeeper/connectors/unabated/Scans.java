@@ -5,12 +5,9 @@ import io.linekeeper.connectors.dialect.Request;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
-import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.TopicId;
 import java.io.IOException;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -89,23 +86,16 @@ record Scans(UnabatedFeed feed, Catalog catalog) {
         (data, onRow) -> readBoard(channel, board, data, onRow));
   }
 
-  /** A board whose lines all lack their id must not pass for an empty one. */
   private void readBoard(Channel channel, Board board, JsonParser data, Consumer<Json> onRow)
       throws IOException {
-    String idField = channel == Channel.LINES ? channel.keyField : "marketId";
-    Set<Boolean> hasId = new HashSet<>();
+    boolean ofLines = channel == Channel.LINES;
     new BoardReader(
             catalog.id(board.type()),
             feed.filters(),
-            (market, lines) -> {
-              lines.forEach(line -> hasId.add(Walk.readable(line).get(idField).hasValue()));
-              (channel == Channel.LINES ? lines(market, lines) : markets(market, lines))
-                  .forEach(onRow);
-            })
+            ofLines ? channel.keyField : "marketId",
+            (market, lines) ->
+                (ofLines ? lines(market, lines) : markets(market, lines)).forEach(onRow))
         .read(data);
-    if (hasId.equals(Set.of(false))) {
-      throw new UnreadableException("none of its lines has a " + idField);
-    }
   }
 
   private Stream<Json> lines(Json market, List<Json> lines) {

@@ -28,7 +28,7 @@ final class ScanArbiter {
   private final Tally tally;
   private final Findings findings;
 
-  /** By scope and key, the open scans' rows that have a lower version than they should. */
+  /** By scope and key, the open scans' rows that may be older than the held ones. */
   private final Map<String, Map<String, Change>> lower = new HashMap<>();
 
   ScanArbiter(
@@ -96,7 +96,8 @@ final class ScanArbiter {
     if (edit.row.heardAt() >= scan.asOf()) {
       return;
     }
-    if (end.reaches() > edit.row.versionAt) {
+    if (end.reaches() > edit.row.versionAt
+        || order(Json.trusted(change.body()), edit.body, edit.row.version) == Version.Order.TIED) {
       take(edit, change, scan, end.at());
     } else if (change.kind() != Change.Kind.REMOVE) {
       Slice body = change.body();
@@ -144,6 +145,8 @@ final class ScanArbiter {
           row.unsettled = Unsettled.since(null, at, row.touchedAt);
         }
       }
+    } else if (order == Version.Order.TIED && waitsForEnd(edit, scanned, scan)) {
+      keepLower(scan, change);
     } else if (order != Version.Order.OLDER || isConfirmed(scanned, unsettled)) {
       take(edit, change, scan, at);
     } else if (edit.body.isMissing() || !rules.reload(edit.body, scanned).equals(edit.body)) {
@@ -152,6 +155,19 @@ final class ScanArbiter {
     } else {
       row.unsettled = null;
     }
+  }
+
+  /**
+   * A page with versions may turn out to trail the stream, and must then have rolled nothing back.
+   * So a row that differs without being newer waits, unless it is a new key in a load.
+   */
+  private boolean waitsForEnd(Edit edit, Json scanned, Event.Begin scan) {
+    if (rules.version(scanned).equals(Version.NONE) || scan.kind() != ScanKind.REST) {
+      return false;
+    }
+    return edit.body.isMissing()
+        ? !edit.row.version.equals(Version.NONE) || losses.untilMs(scan.scope()) == 0
+        : moves(edit.body, scanned);
   }
 
   /** Whether the page has the very version that the stream sent last. */

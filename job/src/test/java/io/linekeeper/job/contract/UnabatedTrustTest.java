@@ -95,8 +95,15 @@ class UnabatedTrustTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "odds", "periodTypes", "pregame", "sides", "marketSourceLines", "marketLineId",
-        "marketSourceId", "eventId", "betTypeId"
+        "odds",
+        "periodTypes",
+        "pregame",
+        "sides",
+        "marketSourceLines",
+        "marketLineId",
+        "marketSourceId",
+        "eventId",
+        "betTypeId"
       })
   void boardWithARenamedFieldDoesNotPassForAnEmptyOne(String name) {
     start(2, "filters: {marketSourceIds: 2, eventIds: 50, betTypeIds: 2}");
