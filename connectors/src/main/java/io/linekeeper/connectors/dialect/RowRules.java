@@ -49,6 +49,11 @@ public interface RowRules {
     return false;
   }
 
+  /** Whether a page's row only says in other fields what the held one does, and so is not ahead. */
+  default boolean restates(Json held, Json scanned) {
+    return false;
+  }
+
   /** What the row belongs to, for a scan that covers only some of a scope. */
   default String part(Json row) {
     return "";

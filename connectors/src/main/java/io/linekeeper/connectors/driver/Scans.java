@@ -345,7 +345,7 @@ final class Scans {
       parts.outlet().flush();
       report(target.scope(), request.id(), scan.isPartial(), failure);
       if (failure == null) {
-        scan.alsoProven().forEach(scope -> report(scope, "", false, null));
+        scan.alsoProven().forEach(scope -> report(scope, Event.Outcome.UNCHANGED, false, null));
       }
     }
 

@@ -90,13 +90,15 @@ final class ScanArbiter {
 
   /**
    * A lower version is the provider's own correction if its page also holds a change that was made
-   * after the held version came. Otherwise the page may just be stale, and the key is in doubt.
+   * after the held version came, or if that version's time had not yet come. Otherwise the page may
+   * just be stale, and the key is in doubt.
    */
   void settleLower(Edit edit, Change change, Event.Begin scan, Event.End end) {
     if (edit.row.heardAt() >= scan.asOf()) {
       return;
     }
     if (end.reaches() > edit.row.versionAt
+        || edit.row.version.isAheadOf(edit.row.versionAt)
         || order(Json.trusted(change.body()), edit.body, edit.row.version) == Version.Order.TIED) {
       take(edit, change, scan, end.at());
     } else if (change.kind() != Change.Kind.REMOVE) {
@@ -115,7 +117,8 @@ final class ScanArbiter {
     if (!newer
         && change.kind() != Change.Kind.REMOVE
         && edit.wasRemovedByProvider()
-        && rules.removalsAreFinal()) {
+        && rules.removalsAreFinal()
+        && !row.version.isAheadOf(row.versionAt)) {
       tally.add("refusedUpdates", "removed");
       return;
     }
@@ -256,7 +259,7 @@ final class ScanArbiter {
   /** Whether the other row differs by more than what only REST has. */
   private boolean moves(Json held, Json other) {
     Json supplemented = rules.supplement(held, other);
-    return !rules.reload(supplemented, other).equals(supplemented);
+    return !rules.reload(supplemented, other).equals(supplemented) && !rules.restates(held, other);
   }
 
   private void supplement(Edit edit, Change change, String refusal) {

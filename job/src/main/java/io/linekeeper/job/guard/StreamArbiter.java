@@ -58,7 +58,8 @@ final class StreamArbiter {
     if (!removal
         && order != Version.Order.NEWER
         && edit.wasRemovedByProvider()
-        && rules.removalsAreFinal()) {
+        && rules.removalsAreFinal()
+        && !edit.row.version.isAheadOf(edit.row.versionAt)) {
       refuse(order == Version.Order.OLDER ? "older-version" : "removed");
     } else if (!version.hasReached(edit.row.version)) {
       acceptLower(edit, change, frame, order);

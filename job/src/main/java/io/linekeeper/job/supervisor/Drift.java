@@ -91,8 +91,8 @@ final class Drift {
   void onCorrected(Event.Evidence evidence, long now) {
     corrected += evidence.count();
     ScopeProof scope = proof.scope(evidence.scope());
-    // Every shard reports the same scan.
-    if (scope == null || evidence.at() <= auditsOf(scope).dirtyAt) {
+    // Every shard reports the same scan. A stream need not tell of what is no longer in play.
+    if (scope == null || !scope.listing().inPlay() || evidence.at() <= auditsOf(scope).dirtyAt) {
       return;
     }
     Audits fresh = new Audits();

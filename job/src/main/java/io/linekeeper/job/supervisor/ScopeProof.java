@@ -60,6 +60,9 @@ final class ScopeProof {
   /** When the audit that has not yet succeeded was first asked for; zero for none. */
   private long overdueAt;
 
+  /** The interval at that time. A longer one in a later listing excuses no audit that is owed. */
+  private long overdueIntervalMs;
+
   private long earlyAuditAt;
   private long earlyPauseMs = FIRST_EARLY_PAUSE_MS;
   private long earlyAllowedAt;
@@ -149,7 +152,10 @@ final class ScopeProof {
    */
   boolean outcome(Event.Outcome outcome, long now) {
     RepairRequest asked = request;
-    boolean unasked = outcome.requestId().isEmpty();
+    boolean unasked =
+        outcome.requestId().equals(Event.Outcome.UNCHANGED)
+            ? state.gapReasons.stream().allMatch(GapReason::sparesHeldRows)
+            : outcome.requestId().isEmpty();
     if (!unasked && (asked == null || !asked.id().equals(outcome.requestId()))) {
       return false;
     }
@@ -185,17 +191,21 @@ final class ScopeProof {
     long longestMs = listing.metered() ? LONGEST_METERED_WAIT_MS : LONGEST_WAIT_MS;
     // A regular audit is spaced by its interval, and waits no longer for gaps that are over.
     attempts = purpose == Purpose.AUDIT && failure == null && isAuditDue(now) ? 0 : attempts;
+    int doublings = listing.metered() && failure != null ? 3 * attempts : attempts;
     long waitMs =
         repeat
             ? doubled(FIRST_PATIENCE_MS, repeats + 1, LONGEST_WAIT_MS)
-            : last != null ? 0 : doubled(FIRST_BACKOFF_MS, attempts, longestMs);
+            : last != null ? 0 : doubled(FIRST_BACKOFF_MS, doublings, longestMs);
     if (now - askedAt < waitMs) {
       return null;
     }
     attempts += repeat ? 0 : 1;
     repeats = repeat ? repeats + 1 : 0;
     askedAt = now;
-    overdueAt = overdueAt == 0 && isAuditDue(now) ? now : overdueAt;
+    if (overdueAt == 0 && isAuditDue(now)) {
+      overdueAt = now;
+      overdueIntervalMs = listing.auditIntervalMs();
+    }
     request =
         new RepairRequest(
             topic,
@@ -214,11 +224,10 @@ final class ScopeProof {
    * @param obstacle what the connection says is in the way of any scan
    */
   @Nullable Verdict trouble(long now, @Nullable String obstacle) {
-    long intervalMs = listing.auditIntervalMs();
     boolean overdue =
         overdueAt != 0
             && now - overdueAt
-                > (failure != null ? intervalMs : Math.max(intervalMs, AUDIT_GRACE_MS));
+                > (failure != null ? overdueIntervalMs : Math.max(overdueIntervalMs, AUDIT_GRACE_MS));
     if (!state.hasGap() && !overdue) {
       return null;
     }
@@ -249,8 +258,9 @@ final class ScopeProof {
 
   /** The same for its audits: with none, a removal that is never announced would never be found. */
   long auditedSince(long now) {
-    long since = now - 2 * listing.auditIntervalMs();
-    return listing.auditIntervalMs() > 0 && comparedAt < since ? since : 0;
+    long intervalMs = overdueAt != 0 ? overdueIntervalMs : listing.auditIntervalMs();
+    long since = now - 2 * intervalMs;
+    return intervalMs > 0 && comparedAt < since ? since : 0;
   }
 
   private void succeeded(Event.Outcome outcome, long now) {
@@ -310,7 +320,7 @@ final class ScopeProof {
   }
 
   private boolean isAuditDue(long now) {
-    return listing.auditIntervalMs() > 0 && now >= comparedAt + listing.auditIntervalMs();
+    return overdueAt != 0 || (listing.auditIntervalMs() > 0 && now >= comparedAt + listing.auditIntervalMs());
   }
 
   private static long doubled(long firstMs, int times, long longestMs) {

@@ -120,7 +120,7 @@ public sealed interface Event {
   /**
    * How a scan ended.
    *
-   * @param requestId empty for a snapshot, and for a scope that another's scan has proven too
+   * @param requestId empty for a snapshot, or {@link #UNCHANGED}
    * @param lagMs how far its data may trail: it proves what happened before {@code beganAt - lagMs}
    * @param partial it read only part of the scope, which serves as an audit and closes no gap
    * @param failure why it proves nothing, or null
@@ -135,6 +135,9 @@ public sealed interface Event {
       boolean partial,
       @Nullable String failure)
       implements Event {
+    /** The scope was not read: another's scan shows that the provider has not changed it. */
+    public static final String UNCHANGED = "unchanged";
+
     /** Whether a loss that lies no later than the given time is repaired. */
     public boolean repairs(long lostUntil) {
       return failure == null && !partial && lostUntil < beganAt - lagMs;

@@ -25,6 +25,14 @@ public enum GapReason {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
+  /**
+   * Whether only changes on their way to us are in question, and not the rows that we hold. Then it
+   * is proof enough that the provider has changed nothing.
+   */
+  public boolean sparesHeldRows() {
+    return this == CONNECT || this == OVERFLOW || this == UNREADABLE || this == DRIFT;
+  }
+
   /** A word that this release does not use is read as the reason that assumes least. */
   public static GapReason of(String word) {
     return Arrays.stream(values())
