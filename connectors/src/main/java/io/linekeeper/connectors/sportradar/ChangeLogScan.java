@@ -8,6 +8,7 @@ import io.linekeeper.connectors.dialect.Timestamps;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.Version;
+import io.linekeeper.schema.event.GapReason;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -18,7 +19,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,14 +36,19 @@ final class ChangeLogScan implements Scan {
   private static final long CLOCK_MARGIN_MS = 60_000;
 
   private final Api api;
+  private final String channel;
+  private final Runnable onSuccess;
   private final Game asked;
   private final long nowMs;
   private final Map<Game, Long> readMs = new LinkedHashMap<>();
   private final Deque<LocalDate> days = new ArrayDeque<>();
   private final Map<String, Long> modifiedMs = new HashMap<>();
 
-  ChangeLogScan(Api api, Ledger ledger, Game asked, long nowMs) {
-    this.api = api;
+  ChangeLogScan(
+      PushConnection connection, Ledger ledger, Game asked, long nowMs, Runnable onSuccess) {
+    this.api = connection.feed().api();
+    this.channel = connection.name();
+    this.onSuccess = onSuccess;
     this.asked = asked;
     this.nowMs = nowMs;
     ledger.retained().stream()
@@ -104,9 +109,19 @@ final class ChangeLogScan implements Scan {
 
   @Override
   public void ended(boolean complete, Link link) {
-    for (Game game : complete ? readMs.keySet() : Set.<Game>of()) {
-      game.corrected = isCorrected(game);
-      game.readMs = game.corrected || game.readMs == 0 ? 0 : Math.max(game.readMs, nowMs - LAG_MS);
+    if (!complete) {
+      return;
+    }
+    onSuccess.run();
+    for (Game game : readMs.keySet()) {
+      if (isCorrected(game)) {
+        game.readMs = 0;
+        link.gap(
+            channel, game.id, GapReason.LATE_GAME, "The change log names game " + game.id + ".");
+        game.namedAtMs = link.nowMs();
+      } else if (game.readMs != 0) {
+        game.readMs = Math.max(game.readMs, nowMs - LAG_MS);
+      }
     }
   }
 

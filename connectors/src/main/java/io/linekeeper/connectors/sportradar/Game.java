@@ -4,6 +4,9 @@ import io.linekeeper.connectors.json.Json;
 
 /** What is remembered of one game or tournament whose rows the topic may hold. */
 final class Game {
+  /** A game's end is not pushed, and no break in one is this long, bar the weather. */
+  private static final long LONGEST_BREAK_MS = 3_600_000;
+
   final String id;
   long season;
   boolean over;
@@ -14,8 +17,8 @@ final class Game {
   /** Its rows are gone. It is remembered so that a schedule does not bring them back. */
   boolean left;
 
-  /** The stream has sent rows of it. */
-  boolean pushed;
+  /** The stream or a page has given rows of it. */
+  boolean hasRows;
 
   /** False for one that is known only from the topic, and may be of another league or host. */
   boolean confirmed = true;
@@ -26,8 +29,8 @@ final class Game {
   /** It was closed by this time, and REST has shown every change before it; otherwise zero. */
   long readMs;
 
-  /** The change log has named it since it was last read. Not stored. */
-  boolean corrected;
+  /** When the change log named it, if it has not been read since; otherwise zero. Not stored. */
+  long namedAtMs;
 
   /** How many scans in a row have found no page for it. Not stored. */
   int misses;
@@ -45,10 +48,14 @@ final class Game {
     game.over = stored.get("over").isTrue();
     game.closed = stored.get("closed").isTrue() || need.equals("SETTLED");
     game.left = stored.get("left").isTrue() || need.equals("LEFT");
-    game.pushed = stored.get("pushed").isTrue();
+    game.hasRows = stored.get("rows").isTrue();
     game.confirmed = stored.get("confirmed").isTrue();
     game.readMs = need.isEmpty() ? stored.get("read").longOr(0) : 0;
     return game;
+  }
+
+  boolean isInPlay(long nowMs) {
+    return !over && nowMs - activeMs < LONGEST_BREAK_MS;
   }
 
   Json stored() {
@@ -58,7 +65,7 @@ final class Game {
         .with("over", Json.of(over))
         .with("closed", Json.of(closed))
         .with("left", Json.of(left))
-        .with("pushed", Json.of(pushed))
+        .with("rows", Json.of(hasRows))
         .with("confirmed", Json.of(confirmed))
         .with("active", Json.of(activeMs))
         .with("read", Json.of(readMs));

@@ -67,9 +67,11 @@ final class GameScan implements Scan {
     } else if (!rounds.isEmpty()) {
       return Api.withKey(api.game(game, "rounds", rounds.element(), "scores.json"), link.apiKey());
     } else {
-      ledger.read(game, brief, beganAtMs - lagMs);
+      // No change log may later vouch for rows that were never compared.
+      ledger.read(game, brief, covered || !game.hasRows ? beganAtMs - lagMs : 0);
+      game.hasRows |= covered && !changes.isEmpty();
     }
-    if (!covered && game.pushed) {
+    if (!covered && game.hasRows) {
       throw new UnreadableException(
           "REST does not cover game " + game.id + ", so nothing can show that its rows are whole");
     }
@@ -105,11 +107,12 @@ final class GameScan implements Scan {
 
   private void onMissing() {
     boolean due = game.over || game.activeMs <= beganAtMs;
-    if (due && game.misses++ < MISSES_ALLOWED) {
+    boolean worthRetrying = game.isInPlay(beganAtMs) || !connection.feed().hasMonthlyQuota();
+    if (due && game.misses++ < MISSES_ALLOWED && worthRetrying) {
       throw new UnreadableException("game " + game.id + " has no page (HTTP 404)");
     }
     if (!game.confirmed) {
-      ledger.withdraw(game);
+      ledger.withdraw(List.of(game));
     }
   }
 

@@ -4,8 +4,6 @@ import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Session;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
-import io.linekeeper.schema.Scope;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.GapReason;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,9 +25,6 @@ final class Ledger {
 
   /** How long after its rows have left a game can still appear on a schedule that we read. */
   private static final long REMEMBER_MS = Duration.ofDays(2).toMillis();
-
-  /** Finished games seldom change, so about this many of them are audited in each interval. */
-  private static final int AUDITED_FINISHED_GAMES = 20;
 
   private static final long SAVE_EVERY_MS = 60_000;
 
@@ -64,7 +59,9 @@ final class Ledger {
       game.readMs = reloading ? 0 : game.readMs;
       games.put(game.id, game);
     }
-    past.topicScopes().forEach(this::adopt);
+    // With no REST to ask of each game, a memo that names the source vouches for the later ones.
+    boolean vouched = memo.get("source").hasValue() && !connection.channel().hasRest();
+    past.topicScopes().forEach((id, newestRowMs) -> adopt(id, newestRowMs, vouched));
     // With no REST to tell which rows the new filters exclude, the next messages refill the topic.
     boolean refiltered = !memo.get("filters").textOr(rowFilters()).equals(rowFilters());
     boolean unsortable = refiltered && !connection.channel().hasRest();
@@ -96,16 +93,17 @@ final class Ledger {
     Game known = games.get(id);
     Game game = known == null ? add(id, nowMs) : known;
     boolean hadLeft = game.left;
-    boolean news = !game.pushed || hadLeft;
+    boolean news = !game.hasRows || hadLeft;
+    boolean unread = hadLeft || (!game.hasRows && game.misses > 0);
     game.activeMs = Math.max(game.activeMs, nowMs);
-    game.pushed = true;
+    game.hasRows = true;
     game.confirmed = true;
     game.left = false;
     if (progress(game, listing) || news) {
       list();
       save();
     }
-    if (hadLeft || (known == null && game.over)) {
+    if (unread || (known == null && game.over)) {
       game.readMs = 0;
       link.gap(
           connection.name(),
@@ -145,23 +143,16 @@ final class Ledger {
   void read(Game game, Json brief, long asOfMs) {
     progress(game, new Listing(brief, 0));
     game.confirmed = true;
-    game.corrected = false;
+    game.namedAtMs = 0;
     game.misses = 0;
     game.readMs = game.closed ? asOfMs : 0;
     list();
   }
 
-  void withdraw(Game game) {
-    games.remove(game.id);
+  void withdraw(List<Game> gone) {
+    gone.forEach(game -> games.remove(game.id));
     list();
     save();
-  }
-
-  /**
-   * Whether the change log is to prove this game, because reading every closed one costs too much.
-   */
-  boolean awaitsChangeLog(Game game) {
-    return game.readMs != 0 && isShortOfRequests();
   }
 
   void onTick() {
@@ -186,29 +177,9 @@ final class Ledger {
             .toString());
   }
 
-  /** The schedule is the scope that shows whether any game is missing. */
   private void list() {
     listedAtMs = link.nowMs();
-    List<Game> retained = retained();
-    long auditMs = feed.settings().auditInterval().toMillis();
-    long turns = 1 + retained.stream().filter(game -> game.over).count() / AUDITED_FINISHED_GAMES;
-    boolean metered = feed.hasMonthlyQuota();
-    boolean shortOfRequests = isShortOfRequests();
-    List<Scope> scopes =
-        new ArrayList<>(
-            List.of(new Scope(TopicId.WHOLE, feed.lagMs(false), auditMs, true, metered)));
-    for (Game game : retained) {
-      long lagMs =
-          shortOfRequests && game.readMs != 0 ? ChangeLogScan.LAG_MS : feed.lagMs(game.closed);
-      scopes.add(
-          new Scope(game.id, lagMs, game.over ? turns * auditMs : auditMs, !game.over, metered));
-    }
-    link.scopes(connection.name(), scopes);
-  }
-
-  private boolean isShortOfRequests() {
-    return feed.hasMonthlyQuota()
-        && link.spareRequests() < retained().stream().filter(game -> game.closed).count();
+    link.scopes(connection.name(), new Pacing(feed, link, retained()).scopes());
   }
 
   private void listed(Listing listing) {
@@ -267,11 +238,18 @@ final class Ledger {
   }
 
   /** After a crash, the topic can hold rows that the memo has not heard of. */
-  private void adopt(String id, long newestRowMs) {
+  private void adopt(String id, long newestRowMs, boolean vouched) {
     Game game = games.get(id);
-    if (game == null && GameRows.isGameId(id)) {
-      add(id, newestRowMs).confirmed = false;
-    } else if (game != null && game.left && newestRowMs > leavesAtMs(game)) {
+    if (game == null) {
+      // A row from before the origin was another league's or host's, and has been removed.
+      if (!GameRows.isGameId(id) || newestRowMs < originMs + LONGEST_GAME_MS) {
+        return;
+      }
+      game = add(id, newestRowMs);
+      game.confirmed = vouched;
+    }
+    game.hasRows = true;
+    if (game.left && newestRowMs > leavesAtMs(game)) {
       game.activeMs = newestRowMs;
       game.left = false;
       game.readMs = 0;

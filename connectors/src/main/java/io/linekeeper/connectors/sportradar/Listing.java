@@ -24,6 +24,11 @@ record Listing(Json game, long season) {
     return Phase.of(game);
   }
 
+  /** It has not begun, though its time may have come. */
+  boolean isAwaited() {
+    return phase() == Phase.UPCOMING || game.get("status").textOr("").equalsIgnoreCase("created");
+  }
+
   boolean isWithdrawn() {
     return game.get("deleted").isTrue();
   }

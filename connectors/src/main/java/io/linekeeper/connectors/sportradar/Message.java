@@ -39,7 +39,8 @@ record Message(String gameId, Json game, List<Change> changes) {
           case SCORECARDS -> List.of(scorecard(plain, payload, metadata));
           case CLOCK, GAME_CLOCK, LINESCORE, PROBABLES, LEADERBOARDS -> List.of(plain.row(payload));
         };
-    if (metadata.get("operation").textOr("").equalsIgnoreCase("delete")) {
+    if (metadata.get("operation").textOr("").equalsIgnoreCase("delete")
+        || payload.get("event").get("deleted").isString()) {
       changes = changes.stream().map(Message::removal).toList();
     }
     return changes.isEmpty() ? null : new Message(gameId, game, changes);

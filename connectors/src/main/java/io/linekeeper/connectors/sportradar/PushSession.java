@@ -8,7 +8,6 @@ import io.linekeeper.connectors.dialect.Session;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.event.Change;
-import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.message.RepairRequest;
 import java.util.List;
@@ -37,26 +36,31 @@ final class PushSession implements Session {
   private final Link link;
   private final Subscription subscription;
   private final Ledger ledger;
+  private final ScanPlanner planner;
   private final Repeats repeats = new Repeats();
   private long openedAtMs;
   private long firstMessageAtMs;
   private int messages;
   private long bytes;
   private boolean holding;
-  private long changeLogReadAtMs;
 
   PushSession(PushConnection connection, Link link, Past past) {
     this.connection = connection;
     this.link = link;
     this.subscription = new Subscription(connection, link);
     this.ledger = new Ledger(connection, link, past);
+    this.planner = new ScanPlanner(connection, ledger, link);
   }
 
   @Override
   public void connect(@Nullable String cursor) {
 
-    ledger.save();
-    subscription.connect(cursor);
+    new SourceCheck(connection, ledger, link)
+        .before(
+            () -> {
+              ledger.save();
+              subscription.connect(cursor);
+            });
   }
 
   @Override
@@ -115,32 +119,20 @@ final class PushSession implements Session {
 
   @Override
   public @Nullable Scan repair(RepairRequest request) {
-    if (!connection.channel().hasRest()) {
-      return null;
-    }
-    Game game = ledger.find(request.scope());
-    if (game == null) {
-      return new ScheduleScan(connection, ledger, request, link.nowMs());
-    }
-    // The log cannot settle a row that the stream has put in dispute.
-    if (ledger.awaitsChangeLog(game) && !request.reasons().contains(GapReason.VERSION_CONFLICT)) {
-      // One reading answers every request that was made before it.
-      if (request.requestedAt() <= changeLogReadAtMs) {
-        return null;
-      }
-      changeLogReadAtMs = link.nowMs();
-      return new ChangeLogScan(connection.feed().api(), ledger, game, link.nowMs());
-    }
-    boolean affordable = !game.over || game.corrected || link.spareRequests() > 0;
-    return affordable ? new GameScan(connection, ledger, game, link.nowMs()) : null;
+    return connection.channel().hasRest() ? planner.answer(request) : null;
   }
 
-  /** Heartbeats come only while the feed is idle, so one shows that a replay is over. */
+  /**
+   * Heartbeats come only while the feed is idle, so one after messages shows that a replay is over.
+   * One before any lets the scans begin, but the replay may yet come late.
+   */
   private void onHeartbeat() {
     link.acknowledged();
-    if (messages > 0 || link.nowMs() - openedAtMs >= GREETING_MS) {
+    if (messages > 0) {
       link.endReplay();
       watchReplay();
+    } else if (link.nowMs() - openedAtMs >= GREETING_MS) {
+      release();
     }
   }
 
@@ -164,17 +156,25 @@ final class PushSession implements Session {
 
   private void watchReplay() {
     long replayedMs = messages == 0 ? 0 : link.nowMs() - firstMessageAtMs;
+    boolean neverCame = messages == 0 && !holding && link.nowMs() - openedAtMs >= REPLAY_CAP_MS;
     if (link.inReplay()
-        && (replayedMs >= REPLAY_CAP_MS || messages > REPLAY_CAP_MESSAGES + HOLD_MESSAGES)) {
+        && (replayedMs >= REPLAY_CAP_MS
+            || neverCame
+            || messages > REPLAY_CAP_MESSAGES + HOLD_MESSAGES)) {
       link.endReplay();
     }
     if (!link.inReplay()) {
       repeats.endRun();
     }
-    if (holding
-        && (!link.inReplay()
-            || bytes >= HOLD_BYTES
-            || (replayedMs >= HOLD_MS && messages >= HOLD_MESSAGES))) {
+    if (!link.inReplay()
+        || bytes >= HOLD_BYTES
+        || (replayedMs >= HOLD_MS && messages >= HOLD_MESSAGES)) {
+      release();
+    }
+  }
+
+  private void release() {
+    if (holding) {
       holding = false;
       link.releaseReplay();
     }

@@ -60,7 +60,11 @@ final class ScheduleScan implements Scan {
         listing ->
             !listing.isWithdrawn() && ledger.find(listing.id()) == null && !mayHaveRows(listing));
     for (Game game : ledger.scheduled(listings, complete)) {
-      if (!afterGap) {
+      // Games begin late, and one that has not begun lacks nothing unless its rows come early.
+      boolean empty =
+          leadMs() == 0
+              && listings.stream().anyMatch(one -> one.id().equals(game.id) && one.isAwaited());
+      if (!afterGap && !empty) {
         link.gap(
             connection.name(),
             game.id,

@@ -52,7 +52,8 @@ public final class Sportradar implements Dialect {
             language(options, filters),
             subscribePath(options, channels));
     long retentionMs = options.duration("retention", Duration.ofDays(7)).toMillis();
-    return new SportradarFeed(settings, api, channels, filters, retentionMs);
+    return new SportradarFeed(
+        settings, api, channels, filters, retentionMs, options.text("audit-interval") == null);
   }
 
   private static FeedSettings.Defaults defaults(

@@ -8,9 +8,18 @@ import io.linekeeper.connectors.dialect.RowRules;
 import java.time.Duration;
 import java.util.List;
 
-/** One league's configured Push feeds. */
+/**
+ * One league's configured Push feeds.
+ *
+ * @param auditsPlay the user has set no audit interval, so games in play get a shorter one
+ */
 record SportradarFeed(
-    FeedSettings settings, Api api, List<Channel> channels, Filters filters, long retentionMs)
+    FeedSettings settings,
+    Api api,
+    List<Channel> channels,
+    Filters filters,
+    long retentionMs,
+    boolean auditsPlay)
     implements Feed {
 
   private static final Duration REST_LAG = Duration.ofSeconds(10);

@@ -2,6 +2,10 @@ package io.linekeeper.connectors.sportradar;
 
 import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.connectors.json.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
 
 /**
  * Rows of totals and scores, which have no version. Of some, a message may carry only a part:
@@ -12,21 +16,26 @@ final class TotalsRules implements RowRules {
   /** REST and Push give a row other fields, so only a number that both have can show a loss. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {
-    if (held.isArray()) {
-      return held.elements().stream()
-          .anyMatch(entry -> isStreamed(entry, withId(scanned, entry.get("id"))));
-    }
-    return held.isNumber() && scanned.isNumber()
-        ? !held.sameValue(scanned)
-        : held.fields().entrySet().stream()
-            .anyMatch(field -> isStreamed(field.getValue(), scanned.get(field.getKey())));
+    return anyPair(
+        held,
+        scanned,
+        (mine, theirs) -> mine.isNumber() && theirs.isNumber() && !mine.sameValue(theirs));
   }
 
-  private static Json withId(Json entries, Json id) {
-    return entries.elements().stream()
-        .filter(entry -> id.hasValue() && entry.get("id").equals(id))
-        .findFirst()
-        .orElse(Json.MISSING);
+  /** An object that only the page has can be a category or a pitcher that is still on its way. */
+  @Override
+  public boolean restates(Json held, Json scanned) {
+    return !anyPair(
+        held,
+        scanned,
+        (mine, theirs) -> {
+          if (mine.isMissing() || theirs.isMissing()) {
+            return theirs.isObject();
+          }
+          return mine.isArray()
+              ? mine.elements().size() != theirs.elements().size()
+              : !mine.isObject() && !mine.sameValue(theirs);
+        });
   }
 
   @Override
@@ -41,5 +50,26 @@ final class TotalsRules implements RowRules {
       }
     }
     return held.sameValue(row) ? held : row;
+  }
+
+  /** Tests each of the page's values beside its like in the held row, which may be missing. */
+  private static boolean anyPair(Json held, Json scanned, BiPredicate<Json, Json> test) {
+    if (test.test(held, scanned)) {
+      return true;
+    }
+    List<Json> mine = held.elements();
+    List<Json> theirs = scanned.elements();
+    // A leaderboard's ties may be listed in any order.
+    Map<Json, Json> byId = new HashMap<>();
+    mine.stream()
+        .filter(one -> one.get("id").hasValue())
+        .forEach(one -> byId.put(one.get("id"), one));
+    for (int i = 0; i < Math.min(mine.size(), theirs.size()); i++) {
+      if (anyPair(byId.getOrDefault(theirs.get(i).get("id"), mine.get(i)), theirs.get(i), test)) {
+        return true;
+      }
+    }
+    return scanned.fields().entrySet().stream()
+        .anyMatch(field -> anyPair(held.get(field.getKey()), field.getValue(), test));
   }
 }

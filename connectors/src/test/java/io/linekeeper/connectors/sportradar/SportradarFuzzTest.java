@@ -84,7 +84,8 @@ class SportradarFuzzTest {
         for (int frame = 0; frame < 5; frame++) {
           refusable(() -> session.onFrame(Frame.of(damaged(MESSAGE).slice())));
         }
-        scan(session, connection.name());
+        scan(session, connection.name(), TopicId.WHOLE);
+        scan(session, connection.name(), "g");
         session.onTick();
         applyRules(feed.rules(connection.name()));
         rows += changes.size();
@@ -94,24 +95,28 @@ class SportradarFuzzTest {
     }
   }
 
-  private void scan(Session session, String channel) {
+  private void scan(Session session, String channel, String scope) {
     Scan scan =
         session.repair(
             new RepairRequest(
                 new TopicId("feed", channel),
-                TopicId.WHOLE,
+                scope,
                 "id",
                 RepairRequest.Purpose.REPAIR,
                 List.of(),
+                0,
                 NOW_MS));
-    for (int page = 0; scan != null && scan.next(link) != null; page++) {
+    if (scan != null) {
+      scan.ended(refusable(() -> readPages(scan)), link);
+    }
+  }
+
+  private void readPages(Scan scan) throws IOException {
+    for (int page = 0; scan.next(link) != null; page++) {
       assertThat(page).as("pages in one scan").isLessThan(100);
       InputStream body = new ByteArrayInputStream(damaged(PAGE).slice().toArray());
       Reply reply = new Reply(random.nextInt(20) == 0 ? 404 : 200, Map.of(), body);
-      if (!refusable(() -> scan.read(reply, recorder(Scan.Output.class)))
-          && !scan.skipFailedPage()) {
-        return;
-      }
+      scan.read(reply, recorder(Scan.Output.class));
     }
   }
 
@@ -122,6 +127,8 @@ class SportradarFuzzTest {
       rules.version(row);
       if (row.isObject()) {
         rules.sweepable(row);
+        rules.isStreamed(held, row);
+        rules.restates(held, row);
         for (Json result :
             List.of(rules.merge(held, row), rules.reload(held, row), rules.supplement(row, row))) {
           assertThat(JsonInput.parse(result.slice()).isObject()).isTrue();
@@ -170,6 +177,9 @@ class SportradarFuzzTest {
               if (method.getName().equals("put")) {
                 changes.add((Change) args[args.length - 1]);
               }
+              if (method.getReturnType() == boolean.class) {
+                return false;
+              }
               return method.getReturnType() == long.class ? (Object) NOW_MS : "key";
             }));
   }
@@ -192,7 +202,8 @@ class SportradarFuzzTest {
         new Api(url, league, "trial", "pga", league.restVersion, "en", null),
         league.channels().stream().map(Channel::of).toList(),
         new Filters(Map.of("players", List.of("sd:player:p"))),
-        Duration.ofDays(7).toMillis());
+        Duration.ofDays(7).toMillis(),
+        true);
   }
 
   private static Json json(String text) {

@@ -227,7 +227,9 @@ final class ScopeProof {
     boolean overdue =
         overdueAt != 0
             && now - overdueAt
-                > (failure != null ? overdueIntervalMs : Math.max(overdueIntervalMs, AUDIT_GRACE_MS));
+                > (failure != null
+                    ? overdueIntervalMs
+                    : Math.max(overdueIntervalMs, AUDIT_GRACE_MS));
     if (!state.hasGap() && !overdue) {
       return null;
     }
@@ -320,7 +322,8 @@ final class ScopeProof {
   }
 
   private boolean isAuditDue(long now) {
-    return overdueAt != 0 || (listing.auditIntervalMs() > 0 && now >= comparedAt + listing.auditIntervalMs());
+    return overdueAt != 0
+        || (listing.auditIntervalMs() > 0 && now >= comparedAt + listing.auditIntervalMs());
   }
 
   private static long doubled(long firstMs, int times, long longestMs) {

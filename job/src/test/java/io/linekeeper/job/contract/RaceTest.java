@@ -161,6 +161,10 @@ class RaceTest {
     nba.playByPlay("g", "inprogress", play("e", 1, "rough"));
     nba.connect("session-one");
     nba.rig.await("the play", () -> !nba.rows("events").isEmpty());
+    // By now no frame can be behind the first page, and the confirming one is still to come.
+    nba.rig.advance(Duration.ofSeconds(7));
+    nba.stream.message(SportradarScript.HEARTBEAT);
+    nba.rig.advance(Duration.ofSeconds(1));
     nba.playByPlay("g", "inprogress", play("e", 2, "corrected"));
 
     nba.send(game("g", "inprogress"), "'event':{'id':'e'}", "'operation':'delete'");
@@ -176,6 +180,7 @@ class RaceTest {
     nba.stream.message("{\"payload\":");
     nba.push("g", play("e", 1, "assist"));
     nba.stream.drop();
+    nba.playByPlay("g", "inprogress", play("e", 1, "assist"));
 
     nba.connect("session-one");
     Stream.of("rough", "assist").forEach(text -> nba.push("g", play("e", 1, text)));

@@ -8,9 +8,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.core.JsonParser;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.schema.message.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,7 +40,15 @@ class SportradarCapturesTest {
         script.stream.message(JsonInput.copy(parser).toString());
       }
     }
+    Map<String, Json> table = script.rows("events");
+    if (league.equals("nba")) {
+      // A version that steps back asks for its game's page.
+      servePlayByPlay(script, table);
+    }
+    script.rig.advance(Duration.ofSeconds(30));
 
+    assertThat(script.rig.state("events")).isEqualTo(Status.State.LIVE);
+    assertThat(script.rows("events")).isEqualTo(table);
     assertThat(script.rig.topics().rejects()).isEmpty();
     assertThat(script.rows("events")).hasSize(rows);
     assertThat(script.rig.topics().records("events"))
@@ -81,6 +95,21 @@ class SportradarCapturesTest {
     assertThat(script.requestsDuring(() -> script.connectUntilLive("events")).stream().distinct())
         .filteredOn(path -> path.endsWith("pbp.json"))
         .hasSize(9);
+  }
+
+  private static void servePlayByPlay(SportradarScript script, Map<String, Json> table) {
+    Map<String, List<Json>> games = new HashMap<>();
+    table.forEach(
+        (key, play) ->
+            games
+                .computeIfAbsent(key.substring(0, key.indexOf(':')), id -> new ArrayList<>())
+                .add(play));
+    games.forEach(
+        (id, plays) ->
+            script.verbatim(
+                id + "/pbp.json",
+                SportradarScript.json("{'id':'%s','periods':[{'events':%s}]}")
+                    .formatted(id, Json.array(plays))));
   }
 
   private static Path capture(String folder, String file) {

@@ -46,9 +46,9 @@ class SportradarConnectContractTest {
 
   @Test
   void streamWithoutASessionIdIsNotResumed() {
-    Wire direct = rig.stream().accept();
+    nba.stream = rig.stream().accept();
     rig.awaitLive("events");
-    direct.drop();
+    nba.stream.drop();
 
     assertThat(rig.stream().query()).isEqualTo("status=inprogress");
   }
@@ -138,6 +138,7 @@ class SportradarConnectContractTest {
     nba.connectUntilLive("events");
     Stream.of("rough", "assist").forEach(text -> nba.push("g", play("e", 1, text)));
     nba.stream.drop();
+    nba.playByPlay("g", "inprogress", play("e", 1, "rough"));
     nba.connect("session-one");
     Stream.of("rough", "assist", "rough").forEach(text -> nba.push("g", play("e", 1, text)));
     rig.awaitLive("events");
@@ -153,6 +154,7 @@ class SportradarConnectContractTest {
     nba.connect("session-one");
     Stream.of("rough", "assist").forEach(text -> nba.push("g", play("e", 1, text)));
     nba.push("g", play("f", 2, "missed"));
+    nba.playByPlay("g", "inprogress", play("e", 1, "assist"), play("f", 2, "missed"));
     rig.awaitLive("events");
 
     assertThat(nba.descriptions("g:e")).containsExactly("rough", "assist");
@@ -210,6 +212,7 @@ class SportradarConnectContractTest {
     }
     assertThat(rig.state("events")).isEqualTo(Status.State.LIVE);
 
+    nba.beats = false;
     rig.advance(Duration.ofSeconds(21));
     assertThat(nba.stream.isOpen()).isFalse();
   }

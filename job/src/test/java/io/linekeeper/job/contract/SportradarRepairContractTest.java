@@ -13,7 +13,6 @@ import io.linekeeper.schema.message.Status;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,10 +29,7 @@ class SportradarRepairContractTest {
     script.connectUntilLive("events");
     Stream.of("edited", "vanished", "listed")
         .forEach(id -> script.push("g", play(id, 1, "pushed")));
-    script.push("g", play("ahead", 9, "pushed"));
-    String plays =
-        String.join(
-            ",", play("edited", 1, "fixed"), play("ahead", 8, "stale"), play("new", 1, "missed"));
+    String plays = String.join(",", play("edited", 1, "fixed"), play("new", 1, "missed"));
     script.page(
         "/g/pbp.json",
         with(
@@ -41,9 +37,8 @@ class SportradarRepairContractTest {
             "'deleted_events':[{'event':{'id':'listed'}}],'periods':[{'events':[" + plays + "]}]"));
     repair();
 
-    assertThat(script.rows("events")).containsOnlyKeys("g:edited", "g:ahead", "g:new");
+    assertThat(script.rows("events")).containsOnlyKeys("g:edited", "g:new");
     assertThat(script.descriptions("g:edited")).containsExactly("pushed", "fixed");
-    assertThat(script.descriptions("g:ahead")).containsExactly("pushed");
     assertThat(script.rig.topics().envelopes("events").get("g:new").get("game"))
         .hasToString(json(game("g", "inprogress")));
   }
@@ -122,14 +117,14 @@ class SportradarRepairContractTest {
     script.playByPlay("on", "inprogress", play("e", 1, "so far"));
     script.connectUntilLive("events");
 
-    assertThat(script.requestsDuring(this::repair)).containsExactly(TODAY, "/games/on/pbp.json");
+    assertThat(script.requestsDuring(this::repair))
+        .containsExactly(TODAY, "/games/on/pbp.json", "/games/done/pbp.json");
   }
 
   @Test
   void healthyDaysAreNotReadAgain() {
     script = new SportradarScript("access-level: trial");
     script.connectUntilLive("events");
-    script.push("g", play("e", 1, "pushed"));
     script.rig.advance(Duration.ofDays(3), Duration.ofMinutes(10));
     script.stream.message(HEARTBEAT);
 
@@ -155,7 +150,8 @@ class SportradarRepairContractTest {
     List<String> ids = loadClosedGames(30);
     script.reconnect();
     script.rig.advance(Duration.ofMinutes(2));
-    assertThat(script.rig.topics().status("events").reason()).isEqualTo("finished-games");
+    assertThat(script.rig.topics().status("events").proof().unprovenScopes())
+        .hasSameElementsAs(ids);
     ids.forEach(id -> script.playByPlay(id, "closed", play("e", 2, "corrected")));
 
     assertThat(script.requestsDuring(() -> script.rig.awaitLive("events"))).hasSameSizeAs(ids);
@@ -244,16 +240,19 @@ class SportradarRepairContractTest {
   }
 
   @Test
-  void gameWithoutAPageDoesNotKeepTheTopicFromLive() {
+  void gameWithNeitherPageNorRowsDoesNotKeepTheTopicFromLive() {
     script.schedule(TODAY, game("pageless", "inprogress"), game("g", "inprogress"));
     script.playByPlay("g", "inprogress", play("e", 1, "read"));
     script.connect("session-one");
-    script.push("pageless", play("e", 1, "pushed"));
 
     assertThat(script.requestsDuring(() -> script.rig.awaitLive("events")))
         .filteredOn(path -> path.contains("pageless"))
         .hasSizeGreaterThan(1);
-    assertThat(script.rows("events")).containsOnlyKeys("pageless:e", "g:e");
+    assertThat(script.rows("events")).containsOnlyKeys("g:e");
+
+    script.push("pageless", play("e", 1, "pushed"));
+    assertThat(script.rig.topics().status("events").proof().unprovenScopes())
+        .containsExactly("pageless");
   }
 
   @ParameterizedTest
@@ -281,12 +280,14 @@ class SportradarRepairContractTest {
   }
 
   @Test
-  void gameWithoutPlayByPlayKeepsItsPushedRows() {
+  void gameWithoutPlayByPlayKeepsItsPushedRowsUnproven() {
     script.connectUntilLive("events");
     script.push("g", play("e", 1, "pushed"));
     script.page("/g/pbp.json", with(game("g", "inprogress"), "'coverage':'boxscore'"));
-    repair();
+    script.reconnect();
+    script.rig.advance(MINUTE);
 
+    assertThat(script.rig.topics().status("events").proof().unprovenScopes()).containsExactly("g");
     assertThat(script.rows("events")).containsOnlyKeys("g:e");
   }
 
@@ -321,6 +322,7 @@ class SportradarRepairContractTest {
     script.rig.crash(Duration.ofMinutes(2));
     script.schedule(TODAY, game("done", "closed"));
     script.playByPlay("done", "closed", play("e", 2, "b"));
+    script.playByPlay("silent", "inprogress", play("e", 1, "a"));
     script.connectUntilLive(channel);
     assertThat(script.rows(channel).keySet()).singleElement().asString().startsWith("silent");
 
@@ -329,9 +331,7 @@ class SportradarRepairContractTest {
   }
 
   private List<String> loadClosedGames(int count) {
-    List<String> ids = IntStream.range(0, count).mapToObj(number -> "g" + number).toList();
-    script.schedule(TODAY, ids.stream().map(id -> game(id, "closed")).toArray(String[]::new));
-    ids.forEach(id -> script.playByPlay(id, "closed", play("e", 1, "final")));
+    List<String> ids = script.closedGames(count);
     script.connectUntilLive("events");
     return ids;
   }

@@ -51,6 +51,7 @@ class SportradarRowsContractTest {
           "'event':{'id':'" + id + "','deleted':'2027-01-14T21:30:05Z'}",
           "'operation':'delete'");
     }
+    nba.page("/g/pbp.json", with(GAME, "'deleted_events':[{'id':'e'}]"));
     nba.rig.advance(Duration.ofMinutes(30), Duration.ofSeconds(10));
     nba.push("g", play("e", 5, "same second"));
     nba.push("g", play("unseen", 1, "late"));

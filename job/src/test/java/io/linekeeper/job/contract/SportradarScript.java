@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Plays Sportradar to a rig: REST from a map of pages, and Push by hand. JSON takes ' for ". */
 final class SportradarScript {
@@ -23,12 +25,17 @@ final class SportradarScript {
 
   Wire stream;
 
+  /** Whether a heartbeat follows each five idle seconds. */
+  boolean beats = true;
+
+  private long sentAtMs;
   private final Map<String, Consumer<Wire>> pages = new LinkedHashMap<>();
   private int tokens;
 
   SportradarScript(String... lines) {
     rig = new Rig(feed(lines));
     rig.serve(this::answer);
+    rig.eachStep(this::beat);
   }
 
   static String[] feed(String... lines) {
@@ -73,6 +80,10 @@ final class SportradarScript {
     pages.put(pathEnd, wire -> wire.reply(status, json(body)));
   }
 
+  void answer(String pathEnd, Consumer<Wire> answer) {
+    pages.put(pathEnd, answer);
+  }
+
   void verbatim(String pathEnd, String body) {
     pages.put(pathEnd, wire -> wire.reply(200, body));
   }
@@ -89,6 +100,17 @@ final class SportradarScript {
             "'periods':[{'number':1,'events':[" + String.join(",", plays) + "]}]"));
   }
 
+  /** Lists games {@code g0}, {@code g1} and so on as closed, each with the one play {@code e}. */
+  List<String> closedGames(int count, String... others) {
+    List<String> ids = IntStream.range(0, count).mapToObj(number -> "g" + number).toList();
+    schedule(
+        TODAY,
+        Stream.concat(ids.stream().map(id -> game(id, "closed")), Stream.of(others))
+            .toArray(String[]::new));
+    ids.forEach(id -> playByPlay(id, "closed", play("e", 1, "final")));
+    return ids;
+  }
+
   /** Answers the next subscribe request with a redirect, and accepts the stream. */
   void connect(String sessionId) {
     redirect(sessionId).accept();
@@ -102,6 +124,7 @@ final class SportradarScript {
         "Location",
         "http://127.0.0.2:1/push?sessionId=" + sessionId + "&token=token-number-" + ++tokens);
     stream = rig.request("/push");
+    sentAtMs = rig.nowMs();
     return stream;
   }
 
@@ -123,6 +146,7 @@ final class SportradarScript {
   }
 
   void send(String game, String payloadFields, String metadataFields) {
+    sentAtMs = rig.nowMs();
     stream.message(
         json(
             "{'payload':{'game':%s,%s},'metadata':{%s}}"
@@ -148,6 +172,13 @@ final class SportradarScript {
         .filter(wire -> !wire.isStream())
         .map(wire -> wire.path().substring(Math.max(0, wire.path().indexOf("/games"))))
         .toList();
+  }
+
+  private void beat() {
+    if (beats && stream != null && stream.isOpen() && rig.nowMs() - sentAtMs >= 5_000) {
+      sentAtMs = rig.nowMs();
+      stream.message(HEARTBEAT);
+    }
   }
 
   private void answer(Wire wire) {
