@@ -155,7 +155,7 @@ final class StreamArbiter {
     }
     long lostUntil = losses.untilMs(change.scope());
     boolean whole = isWhole(edit, change, update);
-    boolean wasUnreadable = edit.body.isMissing() && edit.removal == HeldRow.Standing.UNREADABLE;
+    boolean baseless = !whole && lacksBase(edit, update);
     boolean olderPart = change.kind() == Change.Kind.MERGE && rules.hasOlderPart(edit.body, update);
     if (change.kind() == Change.Kind.REMOVE) {
       if (row.receivedAt == 0 && !edit.accepted && !frame.replay() && lostUntil == 0) {
@@ -177,9 +177,7 @@ final class StreamArbiter {
       row.unsettled = null;
       row.wholeAt = inOrder ? at : 0;
       row.seenAt = snapshot == null ? row.seenAt : snapshot.at();
-    } else if (row.doubt() != null
-        || wasUnreadable
-        || (lostUntil != 0 && row.wholeAt <= lostUntil)) {
+    } else if (row.doubt() != null || baseless || (lostUntil != 0 && row.wholeAt <= lostUntil)) {
       setAside(edit, change, at, Doubt.PARTIAL_UPDATE);
     } else if (row.unsettled != null) {
       setAside(edit, change, at, null);
@@ -187,6 +185,18 @@ final class StreamArbiter {
     edit.provenAt = !inOrder || row.doubt() != null ? 0 : whole ? at : edit.provenAt;
     row.touchedAt = Math.max(row.touchedAt, at);
     row.aheadUntil = 0;
+  }
+
+  /**
+   * Whether a partial update has no row beneath it and cannot stand alone: the row could not be
+   * read, or the update is too little to make a price.
+   */
+  private boolean lacksBase(Edit edit, Json update) {
+    if (!edit.body.isMissing()) {
+      return false;
+    }
+    RowRules.Offer offer = rules.offer(update);
+    return edit.removal == HeldRow.Standing.UNREADABLE || (offer != null && !offer.offerable());
   }
 
   private void acceptOrphan(Edit edit, Change change, long at, boolean inSnapshot) {

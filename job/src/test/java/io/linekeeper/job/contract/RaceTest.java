@@ -23,11 +23,10 @@ class RaceTest {
 
   @Test
   void anUpdateFromBeforeASweepDoesNotBringTheRowBack() {
-    UnabatedScript api = new UnabatedScript().live(linked(1, 5, "-4.5"));
-    api.stallBoard().gap();
-    api.send(line(1, 6, OLD));
+    UnabatedScript api = swept();
 
-    UnabatedScript.reply(api.rig.request(BOARD), boardOf());
+    api.send(line(1, 6, OLD));
+    api.rig.awaitLive("lines");
 
     assertThat(api.rig.topics().history("lines", "1")).hasSize(2).endsWith(Json.MISSING);
   }

@@ -407,6 +407,7 @@ class UnabatedTrustTest {
         second -> {
           movePriceOnly(3);
           assertThat(unabated.isUsable(3)).isFalse();
+          assertTrustedRowsAreTrue();
         });
 
     assertSettled(3);
