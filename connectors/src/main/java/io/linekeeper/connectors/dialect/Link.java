@@ -87,6 +87,9 @@ public interface Link {
   /** Counts an update that cannot be used, and that may or may not have been meant for us. */
   void discard(String channel, String detail, Slice item);
 
+  /** Updates are overdue, which may be innocent. It brings an early audit, and costs no trust. */
+  void suspect(String channel);
+
   // ---- Replays.
 
   /**

@@ -54,6 +54,11 @@ public interface RowRules {
     return false;
   }
 
+  /** False for a kind of update that comes by a path of its own, and so says nothing of the rest. */
+  default boolean showsFlow(Json update) {
+    return true;
+  }
+
   /** What the row belongs to, for a scan that covers only some of a scope. */
   default String part(Json row) {
     return "";

@@ -201,7 +201,9 @@ final class Outlet {
       endReplay();
     }
     channel.staging.check(change);
-    channel.stagedUpdate |= change.kind() != Change.Kind.REMOVE;
+    channel.stagedUpdate =
+        channel.stagedUpdate
+            || (change.kind().hasRow() && channel.rules.showsFlow(Json.trusted(change.body())));
     PageMemory pages = channel.pages.isEmpty() ? null : channel.pages.get(change.scope());
     if (pages != null) {
       pages.streamed(change, time.now());
@@ -227,6 +229,11 @@ final class Outlet {
     }
   }
 
+  void suspect(String name) {
+    outbox.addUnjournaled(
+        new Event.Evidence(topic(name), time.now(), TopicId.WHOLE, Event.Evidence.Kind.DISCARDED, 0));
+  }
+
   void reject(String name, String reason, String detail, Slice sample) {
     outbox.add(
         new Event.Reject(
@@ -244,20 +251,21 @@ final class Outlet {
     if (channel.staging.isEmpty()) {
       return;
     }
-    lastRowsAtMs = time.now();
+    long nowMs = time.now();
+    // Live changes go on beside a snapshot that has stalled.
+    lastRowsAtMs = channel.origin == Origin.STREAM && inSnapshot() ? lastRowsAtMs : nowMs;
     lastOrigin = channel.origin;
     // A server's snapshot that proves nothing is as old as any replay.
     boolean replay = inReplay || (channel.origin == Origin.SNAPSHOT && channel.snapshotAt == 0);
     Event.Rows rows =
         channel.staging.drain(
-            channel.origin,
-            lastRowsAtMs,
+            channel.origin, nowMs,
             replay,
             replay ? Event.Rows.UNKNOWN : rhythm.madeAfterMs());
     if (hold.isHolding()) {
       hold.add(rows);
     } else {
-      channel.lastUpdateAtMs = usable && !replay ? lastRowsAtMs : channel.lastUpdateAtMs;
+      channel.lastUpdateAtMs = usable && !replay ? nowMs : channel.lastUpdateAtMs;
       emit(rows);
     }
   }

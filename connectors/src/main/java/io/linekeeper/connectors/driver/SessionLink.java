@@ -162,6 +162,11 @@ final class SessionLink implements Link {
   }
 
   @Override
+  public void suspect(String channel) {
+    outlet.suspect(channel);
+  }
+
+  @Override
   public void beginReplay() {
     outlet.beginReplay();
   }

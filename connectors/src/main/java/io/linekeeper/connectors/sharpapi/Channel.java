@@ -6,13 +6,13 @@ import java.util.Locale;
 
 /** What SharpAPI streams. Each is one topic, with its own space of keys. */
 enum Channel {
-  ODDS("id", "odds"),
-  EV("id", "opportunities"),
-  ARBITRAGE("id", "opportunities"),
-  MIDDLES("id", "opportunities"),
-  LOW_HOLD("id", "opportunities"),
-  GAMESTATE("event_id", "gamestate"),
-  CLOSING_LINE("event_id", "closing_line");
+  ODDS("id", "odds", ""),
+  EV("id", "opportunities", "ev_percentage"),
+  ARBITRAGE("id", "opportunities", "profit_percent"),
+  MIDDLES("id", "opportunities", "middle_size"),
+  LOW_HOLD("id", "opportunities", "hold_percentage"),
+  GAMESTATE("event_id", "gamestate", "primary_book"),
+  CLOSING_LINE("event_id", "closing_line", "");
 
   static final List<String> IDS = Arrays.stream(values()).map(channel -> channel.id).toList();
 
@@ -24,9 +24,13 @@ enum Channel {
   /** The coarser name that SSE and the resume descriptor use. */
   final String family;
 
-  Channel(String keyField, String family) {
+  /** A field that only this channel's rows have; empty for none. */
+  final String ownField;
+
+  Channel(String keyField, String family, String ownField) {
     this.keyField = keyField;
     this.family = family;
+ this.ownField = ownField;
   }
 
   static Channel of(String id) {

@@ -1,5 +1,7 @@
 package io.linekeeper.connectors.sharpapi;
 
+import java.util.stream.Stream;
+import io.linekeeper.connectors.json.Json;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -44,17 +46,19 @@ sealed interface FrameType {
     REMOVE
   }
 
-  /** The channel whose changes have names that begin as this one does, or null. */
-  static @Nullable Channel channelLike(String name) {
-    return BY_NAME.entrySet().stream()
-        .filter(
-            known ->
-                known.getKey().contains(":")
-                    && name.startsWith(known.getKey().replaceFirst(":.*", ":")))
-        .map(known -> known.getValue() instanceof Delta delta ? delta.channel() : null)
-        .filter(Objects::nonNull)
-        .findAny()
-        .orElse(null);
+  /** The channel that a frame of an unknown type seems meant for, by its name or by its fields. */
+  static Channel guessChannel(String name, Json frame, Channel otherwise) {
+    for (Map.Entry<String, FrameType> known : BY_NAME.entrySet()) {
+      String prefix = known.getKey().substring(0, known.getKey().indexOf(':') + 1);
+      if (known.getValue() instanceof Delta delta && !prefix.isEmpty() && name.startsWith(prefix)) {
+        return delta.channel();
+      }
+    }
+    String text = frame.toString();
+    return Stream.of(Channel.values())
+        .filter(channel -> !channel.ownField.isEmpty() && text.contains('"' + channel.ownField + '"'))
+        .findFirst()
+        .orElse(otherwise);
   }
 
   private static Map<String, FrameType> table() {

@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.sharpapi;
 
+import java.util.stream.Stream;
 import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.connectors.json.Json;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,13 @@ enum ItemRules implements RowRules {
   @Override
   public boolean appendOnly() {
     return this == APPENDED;
+  }
+
+  /** Other fields, such as a game's clock, may move with no frame. */
+  @Override
+  public boolean isStreamed(Json held, Json scanned) {
+    return Stream.of("odds_american", "is_suspended", "home_score", "away_score")
+        .anyMatch(name -> scanned.get(name).hasValue() && !held.get(name).sameValue(scanned.get(name)));
   }
 
   @Override

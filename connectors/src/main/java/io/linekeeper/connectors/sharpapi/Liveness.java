@@ -8,17 +8,24 @@ import org.jspecify.annotations.Nullable;
 final class Liveness {
   private static final long PING_INTERVAL_MS = 25_000;
 
+  /** SharpAPI polls each book every few seconds, so odds that have moved seldom rest this long. */
+  private static final long ODDS_OVERDUE_MS = 25_000;
+
   private final Link link;
+  private final boolean hasOdds;
   private final boolean pings;
   private final boolean emptySlateIsSilent;
   private final Patience forData;
   private final Patience forSlate;
   private String sequence = "";
   private long pingedAtMs;
+ private long oddsAtMs;
+ private boolean oddsHaveMoved;
 
   Liveness(SharpFeed feed, Link link) {
     this.link = link;
-    pings = !feed.sse();
+    hasOdds = feed.channels().contains(Channel.ODDS);
+ pings = !feed.sse();
     emptySlateIsSilent =
         feed.sse() && (feed.filters().containsKey("sport") || feed.filters().containsKey("league"));
     long idleMs = feed.settings().idleTimeout().toMillis();
@@ -28,7 +35,8 @@ final class Liveness {
 
   void onConnected() {
     sequence = "";
-    pingedAtMs = link.nowMs();
+ pingedAtMs = link.nowMs();
+ oddsAtMs = link.nowMs();
     forSlate.restart(link.nowMs());
   }
 
@@ -47,13 +55,20 @@ final class Liveness {
 
   void onDelta(Channel channel) {
     forData.reward(link.nowMs());
-    if (channel == Channel.GAMESTATE) {
+    if (channel == Channel.ODDS) {
+      oddsAtMs = link.nowMs();
+      oddsHaveMoved = true;
+    } else if (channel == Channel.GAMESTATE) {
       forSlate.reward(link.nowMs());
     }
   }
 
   /** Why the held rows can no longer be trusted, or null if they can. */
   @Nullable String onHeartbeat(Json heartbeat, Rows rows) {
+    // The sequence number also moves with other customers' books, so only an audit can tell.
+    if (hasOdds && (oddsHaveMoved || rows.inPlay()) && link.nowMs() - oddsAtMs > ODDS_OVERDUE_MS) {
+      link.suspect(Channel.ODDS.id);
+    }
     String before = sequence;
     sequence = Cursors.sequence(heartbeat);
     if (sequence.isEmpty() || !sequence.equals(before) || !rows.inPlay()) {

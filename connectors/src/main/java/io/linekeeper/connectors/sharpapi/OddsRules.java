@@ -14,6 +14,10 @@ final class OddsRules implements RowRules {
   static final String ACTIVE = "is_active";
   static final String EVENT = "event_id";
   private static final String TIMESTAMP = "timestamp";
+  
+  /** Nothing trails the stream by this much, so two stamps this far apart show a wrong clock. */
+  private static final long MAX_TRAIL_MS = 24 * 3_600_000;
+
   private static final Offer OPEN = new Offer(true, 0);
   private static final Offer CLOSED = new Offer(false, 0);
 
@@ -53,6 +57,12 @@ final class OddsRules implements RowRules {
                     scanned.get(name).hasValue() && !held.get(name).sameValue(scanned.get(name)));
   }
 
+  /** Suspensions have a frame type of their own. */
+  @Override
+  public boolean showsFlow(Json update) {
+    return !update.get(ACTIVE).isFalse();
+  }
+
   @Override
   public String part(Json row) {
     return row.get(EVENT).textOr("");
@@ -61,7 +71,8 @@ final class OddsRules implements RowRules {
   @Override
   public boolean isStale(Json held, Json other) {
     long otherMs = Timestamps.epochMs(other.get(TIMESTAMP));
-    return otherMs != Version.ABSENT && otherMs < Timestamps.epochMs(held.get(TIMESTAMP));
+    long heldMs = Timestamps.epochMs(held.get(TIMESTAMP));
+    return otherMs != Version.ABSENT && otherMs < heldMs && heldMs - MAX_TRAIL_MS < otherMs;
   }
 
   /** Every row's timestamp moves all the time, and that alone is not worth a record. */

@@ -1,5 +1,7 @@
 package io.linekeeper.connectors.sharpapi;
 
+import java.util.Map;
+import java.util.HashMap;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.Request;
@@ -19,16 +21,23 @@ final class OddsScan implements Scan {
   private static final int MAX_RESTARTS = 2;
   private static final int MAX_CURSOR_CHARS = 4096;
 
+  /** Told how a scan has ended. */
+  interface Listener {
+    /**
+     * @param whole false if it stopped at its limit of pages
+     */
+    void onRead(List<String> events, Map<String, Long> rowsByEvent, boolean whole);
+
+    void onFailure();
+  }
+
   private final SharpFeed feed;
   private final long maxPages;
-  private final Runnable onFailure;
+  private final Listener listener;
   private final List<String> events;
 
-  /** Null for a repair, which must read all or fail. */
-  private final @Nullable AuditRotation rotation;
-
-  private final List<String> eventOfEachRow = new ArrayList<>();
-  private boolean cutShort;
+  private final Map<String, Long> rowsByEvent = new HashMap<>();
+private boolean cutShort;
   private long askedAtMs;
   private long pages;
   private int restarts;
@@ -39,17 +48,11 @@ final class OddsScan implements Scan {
   /**
    * @param events the only ones to read; empty for all
    */
-  OddsScan(
-      SharpFeed feed,
-      long maxPages,
-      List<String> events,
-      @Nullable AuditRotation rotation,
-      Runnable onFailure) {
+  OddsScan(SharpFeed feed, long maxPages, List<String> events, Listener listener) {
     this.feed = feed;
     this.maxPages = maxPages;
     this.events = events;
-    this.rotation = rotation;
-    this.onFailure = onFailure;
+    this.listener = listener;
   }
 
   @Override
@@ -86,6 +89,7 @@ final class OddsScan implements Scan {
     cursor = nextCursor(page);
     if (!begun) {
       begun = true;
+rowsByEvent.clear();
       out.begin(ScanKind.REST_CORRECTING, events);
     }
     for (Json row : rows) {
@@ -97,7 +101,7 @@ final class OddsScan implements Scan {
             stub.text());
         continue;
       }
-      eventOfEachRow.add(row.get(OddsRules.EVENT).textOr(""));
+      rowsByEvent.merge(row.get(OddsRules.EVENT).textOr(""), 1L, Long::sum);
       String key = row.get(Channel.ODDS.keyField).textOr("");
       if (key.isEmpty() || !OddsRules.isFull(row)) {
         throw new UnreadableException("a row in it has no id or no sportsbook");
@@ -107,20 +111,18 @@ final class OddsScan implements Scan {
     if (cursor.isEmpty()) {
       done = true;
       out.end();
-    } else if (pages >= maxPages && rotation != null) {
+    } else if (pages >= maxPages) {
       done = true;
       cutShort = true;
-    } else if (pages >= maxPages) {
-      throw new UnreadableException("the list has more pages than the request budget allows");
     }
   }
 
   @Override
   public void ended(boolean complete, Link link) {
-    if (!complete) {
-      onFailure.run();
-    } else if (cutShort && events.isEmpty() && rotation != null) {
-      eventOfEachRow.forEach(rotation::count);
+    if (complete) {
+      listener.onRead(events, rowsByEvent, !cutShort);
+    } else {
+      listener.onFailure();
     }
   }
 

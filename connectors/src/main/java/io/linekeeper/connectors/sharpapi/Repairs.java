@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.sharpapi;
 
+import java.util.Map;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.json.Json;
@@ -11,11 +12,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports one connection's losses, and picks the cure. REST serves only odds, and only after a
- * partial replay or for an audit. All else takes a stream snapshot: opportunity pages shift as they
- * are read, and a row that compact deltas may have missed looks newer than REST's.
+ * Reports one connection's losses, and picks the cure. REST serves only odds: for an audit, for a
+ * row in doubt, and after a partial replay. All else takes a stream snapshot, because REST cannot
+ * add or remove a row, and opportunity pages shift as they are read.
  */
-final class Repairs {
+final class Repairs implements OddsScan.Listener {
 
   /** The driver adds {@code connect} to any connection that is not proven continuous. */
   private static final Set<GapReason> REST_REASONS =
@@ -23,13 +24,38 @@ final class Repairs {
 
   private static final long BUDGET_WINDOW_MS = 60_000;
 
+  /** Pages come one at a time, and must all be in before the driver gives the scan up. */
+  private static final long MAX_PAGES = 1_000;
+
+  /** How often REST may fail an audit, or leave a row in doubt, before a snapshot takes over. */
+  private static final int REST_TRIES = 3;
+
+  /** A doubt that a scan has left asks for the next within this time, beyond REST's lag. */
+  private static final long CHORE_MEMORY_MS = 2 * 60_000;
+
+  /** A table of unknown size gets this many times the usual pages, once, to find its events. */
+  private static final int COUNTING_FACTOR = 10;
+
   private final SharpFeed feed;
   private final Link link;
   private final Cursors cursors;
   private final Resyncs resyncs;
+  private final AuditRotation rotation;
+  private final UnreadableRows unreadable;
   private boolean resyncGranted;
+  private int failures;
+  private int chores;
+ private long choreAtMs;
 
-  Repairs(SharpFeed feed, Link link, Cursors cursors) {
+  /** Whether the running scan is to close a gap, for which it must read every page. */
+  private boolean repairing;
+
+  /** The events of the last scan; empty for all. */
+  private List<String> lastEvents = List.of();
+
+  Repairs(SharpFeed feed, Link link, Cursors cursors, AuditRotation rotation, UnreadableRows unreadable) {
+    this.rotation = rotation;
+    this.unreadable = unreadable;
     this.feed = feed;
     this.link = link;
     this.cursors = cursors;
@@ -52,25 +78,35 @@ final class Repairs {
   }
 
   /** Answers the supervisor. */
-  @Nullable Scan answer(RepairRequest request, AuditRotation rotation) {
+  @Nullable Scan answer(RepairRequest request) {
     Channel channel = Channel.of(request.topic().channel());
-    if (!channel.hasSnapshot() || resyncs.pending(channel)) {
+    boolean chore = request.purpose() == RepairRequest.Purpose.CHORE;
+    if (!channel.hasSnapshot() || resyncs.pending(channel) || (chore && unreadable.has(channel))) {
       return null;
     }
-    // Half, because a gap takes two scans, and the key may have other users.
-    long pages = link.affordableRequests(BUDGET_WINDOW_MS) / 2;
-    boolean fits = rotation.rows() / OddsScan.PAGE_ROWS < pages;
-    Runnable fallback = () -> reload(Channel.ODDS);
-    if (channel == Channel.ODDS && request.purpose() == RepairRequest.Purpose.AUDIT) {
-      // The counts are as old as the last snapshot, so the events get room to have grown.
-      List<String> events = fits ? List.of() : rotation.next(pages * OddsScan.PAGE_ROWS * 3 / 4);
-      return new OddsScan(feed, pages, events, rotation, fallback);
+    Scan scan = channel == Channel.ODDS ? scanFor(request) : null;
+    if (scan == null) {
+      reload(channel);
     }
-    if (channel == Channel.ODDS && fits && followsPartialReplay(request)) {
-      return new OddsScan(feed, pages, List.of(), null, fallback);
+    return scan;
+  }
+
+  @Override
+  public void onRead(List<String> events, Map<String, Long> rowsByEvent, boolean whole) {
+    failures = 0;
+    lastEvents = events;
+    rotation.scanned(events, rowsByEvent, whole);
+    link.memo(rotation.memo());
+    if (repairing && !whole) {
+      reload(Channel.ODDS);
     }
-    reload(channel);
-    return null;
+  }
+
+  @Override
+  public void onFailure() {
+    if (repairing || ++failures >= REST_TRIES) {
+      reload(Channel.ODDS);
+    }
   }
 
   List<Channel> onResyncStarted(Json frame) {
@@ -86,6 +122,7 @@ final class Repairs {
     if (resyncs.unanswered()) {
       reconnectForSnapshot("resync", "SharpAPI did not answer a request for a snapshot.");
     } else {
+      unreadable.takeDue(link.nowMs()).forEach(this::reload);
       resyncs.askIfDue();
     }
   }
@@ -95,6 +132,30 @@ final class Repairs {
     link.reconnect(reason, cause + " Reconnecting for a snapshot.");
   }
 
+  /** Null where only a snapshot will do. */
+  private @Nullable Scan scanFor(RepairRequest request) {
+    // Half, because a gap takes two scans, and the key may have other users.
+    long pages = Math.max(1, Math.min(link.affordableRequests(BUDGET_WINDOW_MS) / 2, MAX_PAGES));
+    boolean fits = rotation.rows() / OddsScan.PAGE_ROWS < pages;
+    boolean chore = request.purpose() == RepairRequest.Purpose.CHORE;
+    repairing = !chore && request.purpose() != RepairRequest.Purpose.AUDIT;
+    if (chore) {
+      chores = link.nowMs() - choreAtMs < CHORE_MEMORY_MS + feed.longestLagMs() ? chores + 1 : 1;
+      choreAtMs = link.nowMs();
+    }
+    if ((chore && chores > REST_TRIES) || (repairing && !(fits && followsPartialReplay(request)))) {
+      return null;
+    }
+    if (fits) {
+      long limit = rotation.isCounted() || repairing ? pages : COUNTING_FACTOR * pages;
+      return new OddsScan(feed, Math.min(limit, MAX_PAGES), List.of(), this);
+    }
+    // A doubt comes of the last page that was read. Other events get room to have grown.
+    List<String> events =
+        chore && !lastEvents.isEmpty() ? lastEvents : rotation.next(pages * OddsScan.PAGE_ROWS * 3 / 4);
+    return new OddsScan(feed, pages, events, this);
+  }
+
   private boolean followsPartialReplay(RepairRequest request) {
     return !feed.sse()
         && request.reasons().contains(GapReason.GAP_DETECTED)
@@ -102,6 +163,10 @@ final class Repairs {
   }
 
   private void reload(Channel channel) {
+    if (channel == Channel.ODDS) {
+      failures = 0;
+      chores = 0;
+    }
     if (resyncGranted) {
       resyncs.want(channel);
     } else {

@@ -1,12 +1,12 @@
 package io.linekeeper.connectors.sharpapi;
 
+import io.linekeeper.schema.TopicId;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.sharpapi.FrameType.Delta;
 import io.linekeeper.connectors.sharpapi.FrameType.Verb;
 import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Change.Kind;
 import io.linekeeper.schema.event.Origin;
@@ -22,6 +22,7 @@ final class Rows {
   private final Link link;
   private final boolean sse;
   private final AuditRotation rotation;
+  private final UnreadableRows unreadable;
 
   /** The games that SSE last listed. It announces no removals: a game just stops being listed. */
   private Set<String> slate = new HashSet<>();
@@ -29,7 +30,8 @@ final class Rows {
   /** Assumed of the rows that a resumed connection inherits, until a snapshot shows otherwise. */
   private boolean inPlay = true;
 
-  Rows(Link link, boolean sse, AuditRotation rotation) {
+  Rows(Link link, boolean sse, AuditRotation rotation, UnreadableRows unreadable) {
+ this.unreadable = unreadable;
     this.rotation = rotation;
     this.link = link;
     this.sse = sse;
@@ -73,10 +75,13 @@ final class Rows {
     }
   }
 
+  /** Keeps the channel from being live. The key is empty if it is not known. */
+  void withdraw(Channel channel, Origin origin, String key, String detail, Slice item) {
+    unreadable.add(channel, key, link.nowMs());
+    link.unreadable(channel.id, origin, TopicId.WHOLE, key, detail, item);
+  }
+
   private void upsert(Channel channel, List<Json> rows, boolean locked) {
-    if (channel == Channel.ODDS && !rows.isEmpty()) {
-      rotation.heard(rows.get(0).get(OddsRules.EVENT).textOr(""));
-    }
     for (Json row : rows) {
       String key = admit(channel, row, Origin.STREAM);
       if (key != null) {
@@ -84,6 +89,9 @@ final class Rows {
             channel != Channel.ODDS
                 ? Kind.REPLACE
                 : OddsRules.isFull(row) ? Kind.MERGE : Kind.PATCH;
+        if (kind == Kind.MERGE) {
+          rotation.heard(row.get(OddsRules.EVENT).textOr(""));
+        }
         Json body = locked && row.get(OddsRules.ACTIVE).isMissing() ? row.merge(SUSPENDED) : row;
         put(channel, Change.of(kind, key, body.slice()));
       }
@@ -110,6 +118,9 @@ final class Rows {
   }
 
   private void put(Channel channel, Change change) {
+    if (change.kind() != Kind.PATCH) {
+      unreadable.remove(channel, change.key());
+    }
     link.put(channel.id, Origin.STREAM, change);
   }
 
@@ -132,7 +143,7 @@ final class Rows {
       // Any row may be the one that changed.
       link.reject(channel.id, detail, item);
     } else {
-      link.unreadable(channel.id, origin, TopicId.WHOLE, key, detail, item);
+      withdraw(channel, origin, key, detail, item);
     }
     return null;
   }

@@ -135,7 +135,7 @@ record SharpFeed(
 
     @Override
     public Session start(Link link, Session.Past past) {
-      return new SharpSession(feed, link, past.reloadAll());
+      return new SharpSession(feed, link, past);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.sharpapi;
 
+import io.linekeeper.schema.event.Origin;
 import io.linekeeper.connectors.dialect.Frame;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Reply;
@@ -45,7 +46,8 @@ final class SharpSession implements Session {
   private final ClosingLines closingLines;
   private final Liveness liveness;
   private final Books books;
-  private final AuditRotation rotation = new AuditRotation();
+  private final AuditRotation rotation;
+  private final UnreadableRows unreadable = new UnreadableRows();
 
   private Phase phase = Phase.OPENING;
   private Repairs repairs;
@@ -54,23 +56,24 @@ final class SharpSession implements Session {
   /** The last connection never got past its load, so the next greeting proves little. */
   private boolean loadFailed;
 
-  SharpSession(SharpFeed feed, Link link, boolean reloadAll) {
+  SharpSession(SharpFeed feed, Link link, Past past) {
     this.feed = feed;
     this.link = link;
-    cursors = new Cursors(feed, link, reloadAll);
+    rotation = new AuditRotation(past.memo());
+ cursors = new Cursors(feed, link, past.reloadAll());
     endings = new Endings(feed, link, cursors);
-    rows = new Rows(link, feed.sse(), rotation);
+    rows = new Rows(link, feed.sse(), rotation, unreadable);
     closingLines = new ClosingLines(link);
     liveness = new Liveness(feed, link);
     books = new Books(feed, link);
-    repairs = new Repairs(feed, link, cursors);
+    repairs = new Repairs(feed, link, cursors, rotation, unreadable);
   }
 
   @Override
   public void connect(@Nullable String cursor) {
     phase = Phase.OPENING;
     snapshot = null;
-    repairs = new Repairs(feed, link, cursors);
+    repairs = new Repairs(feed, link, cursors, rotation, unreadable);
     closingLines.onConnect();
     books.onConnect();
     link.open(cursors.present(feed.streamRequest(link.apiKey()), cursor), feed.framing());
@@ -125,7 +128,7 @@ final class SharpSession implements Session {
 
   @Override
   public @Nullable Scan repair(RepairRequest request) {
-    return repairs.answer(request, rotation);
+    return repairs.answer(request);
   }
 
   @Override
@@ -150,13 +153,19 @@ final class SharpSession implements Session {
 
   private void skip(String name, Frame frame) {
     link.skipped();
-    Channel channel =
-        Objects.requireNonNullElse(FrameType.channelLike(name), feed.channels().get(0));
-    if (feed.channels().contains(channel) && frame.carriesRows()) {
+    if (!frame.carriesRows()) {
+      return;
+    }
+    Channel usual = feed.channels().contains(Channel.ODDS) ? Channel.ODDS : feed.channels().get(0);
+    Channel channel = FrameType.guessChannel(name, frame.json(), usual);
+    if (feed.channels().contains(channel)) {
       link.discard(
           channel.id,
           "A frame of the unknown type " + ApiError.brief(name) + " carries rows.",
           frame.data());
+      if (snapshot != null) {
+        snapshot.onUnknownFrame(channel);
+      }
     }
   }
 
@@ -278,7 +287,8 @@ final class SharpSession implements Session {
     if (channels.contains(Channel.ODDS)) {
       rotation.clear();
     }
-    snapshot = new Snapshot(link, channels);
+    channels.forEach(unreadable::clear);
+ snapshot = new Snapshot(link, channels);
   }
 
   private void endSnapshot(Snapshot ending, Json completion) {
@@ -288,11 +298,22 @@ final class SharpSession implements Session {
     }
     snapshot = null;
 
+    for (Channel channel : ending.unrecognized()) {
+      String detail = "A snapshot has rows only in frames of an unknown type.";
+      rows.withdraw(channel, Origin.SNAPSHOT, "", detail, completion.slice());
+    }
     ending.end();
+    if (ending.covers(Channel.ODDS)) {
+      link.memo(rotation.memo());
+    }
     if (phase == Phase.LOADING) {
       establish();
       cursors.onLoaded();
       link.ready();
+    }
+    if (!unreadable.isEmpty()) {
+      // A session that resumed after a restore would not know that these rows are to be retried.
+      cursors.discard();
     }
   }
 

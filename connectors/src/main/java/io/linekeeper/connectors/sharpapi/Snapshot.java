@@ -1,5 +1,7 @@
 package io.linekeeper.connectors.sharpapi;
 
+import java.util.EnumSet;
+import java.util.Set;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.json.Json;
 import java.util.List;
@@ -8,6 +10,8 @@ import java.util.List;
 final class Snapshot {
   private final Link link;
   private final List<Channel> channels;
+  private final Set<Channel> withRows = EnumSet.noneOf(Channel.class);
+  private final Set<Channel> withUnknownFrames = EnumSet.noneOf(Channel.class);
   private long odds;
   private long promisedOdds;
 
@@ -22,6 +26,9 @@ final class Snapshot {
   }
 
   void onChunk(Channel channel, Json frame, int rows) {
+ if (rows > 0) {
+ withRows.add(channel);
+}
     if (channel == Channel.ODDS) {
       odds += rows;
       promisedOdds = Math.max(promisedOdds, frame.get("total").longOr(0));
@@ -34,6 +41,17 @@ final class Snapshot {
   boolean isShort(Json completion) {
     return covers(Channel.ODDS)
         && odds < Math.max(promisedOdds, completion.get("total_odds").longOr(0));
+  }
+
+  void onUnknownFrame(Channel channel) {
+    withUnknownFrames.add(channel);
+  }
+
+  /** The channels that may look empty only because their chunks have a new name. */
+  List<Channel> unrecognized() {
+    return channels.stream()
+        .filter(channel -> withUnknownFrames.contains(channel) && !withRows.contains(channel))
+        .toList();
   }
 
   void end() {

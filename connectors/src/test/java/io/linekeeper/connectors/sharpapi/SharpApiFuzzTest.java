@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.sharpapi;
 
+import io.linekeeper.connectors.dialect.Session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -63,6 +64,7 @@ class SharpApiFuzzTest {
           "{'type':'source_health','books':{'b':{'status':'stale'}}}",
           "{'type':'book:status','book':'b','state':'down'}",
           "{'type':'resync_required'}",
+ "{'type':'odds:renamed','data':[ROW]}",
           "{'type':'resync:started','channels':['odds']}",
           "{'type':'error','code':'resync_rate_limited','retry_after_ms':9,'message':'m'}");
   private static final List<Json> PAGES =
@@ -97,7 +99,7 @@ class SharpApiFuzzTest {
   @ParameterizedTest
   @EnumSource(names = {"SSE", "WEBSOCKET"})
   void mutatedFramesAreAtWorstUnreadable(Framing framing) {
-    SharpSession session = new SharpSession(feed(framing), link, false);
+    SharpSession session = new SharpSession(feed(framing), link, new Session.Past("", Map.of(), false));
     for (int attempt = 0; attempt < 2_000; attempt++) {
       session.connect(random.nextBoolean() ? "5 f" : null);
       for (int i = 0; i < 12; i++) {
@@ -117,7 +119,7 @@ class SharpApiFuzzTest {
   void mutatedPagesAreAtWorstUnreadable() {
     Scan.Output out = recorder(Scan.Output.class);
     for (int attempt = 0; attempt < 5_000; attempt++) {
-      OddsScan scan = new OddsScan(feed(Framing.SSE), 5, () -> {});
+      OddsScan scan = new OddsScan(feed(Framing.SSE), 5, List.of(), recorder(OddsScan.Listener.class));
       tolerate(
           () -> {
             while (scan.next(link) != null) {
@@ -197,7 +199,7 @@ class SharpApiFuzzTest {
               calls.merge(method.getName(), 1, Integer::sum);
               if (args != null
                   && args[args.length - 1] instanceof Change change
-                  && change.kind() != Change.Kind.REMOVE) {
+                  && change.kind().hasRow()) {
                 assertThat(Json.trusted(change.body()).isObject()).isTrue();
               }
               return switch (method.getName()) {

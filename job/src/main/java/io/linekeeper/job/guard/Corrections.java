@@ -1,5 +1,9 @@
 package io.linekeeper.job.guard;
 
+import java.util.Map;
+import io.linekeeper.schema.event.LinkState;
+import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
 import io.linekeeper.schema.event.Event;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,11 +16,25 @@ final class Corrections {
   /** Bounds the memory. More would be no better evidence. */
   private static final int MAX_WAITING = 20_000;
 
+  /** A snapshot says something of the stream only if that has delivered nothing for this long. */
+  private static final long IDLE_MS = 2 * Event.Evidence.STREAM_DELAY_MS;
+
   private record Correction(String key, Event.Begin scan, long at) {}
 
   private final Deque<Correction> waiting = new ArrayDeque<>();
   private final RowCache.Shard rows;
   private final Findings findings;
+
+  /** The keys on whose existence a page and the stream disagree, until a snapshot decides. */
+  private final Map<String, Event.Begin> disputed = new HashMap<>();
+
+  /** When the stream came up; zero while it is not. */
+  private long upAt;
+
+  private boolean idle;
+
+  /** The open snapshot, if it is the audit of an idle stream. */
+  private Event.@Nullable Begin audit;
 
   Corrections(RowCache.Shard rows, Findings findings) {
     this.rows = rows;
@@ -32,16 +50,43 @@ final class Corrections {
   /** The provider has owned up to a loss, which explains them. */
   void excuse() {
     waiting.clear();
+    snapshotEnded();
+  }
+
+  void dispute(String key, Event.Begin scan) {
+    if (disputed.size() < MAX_WAITING) {
+      disputed.put(key, scan);
+    }
+  }
+
+  /** A snapshot touches every key, so after it nothing would show which frames never came. */
+  void snapshotBegan(Event.Begin snapshot, boolean afterLoss) {
+    judge(Long.MAX_VALUE);
+    audit = idle && !afterLoss ? snapshot : null;
+  }
+
+  /** The scan that has shown the stream wrong if the open snapshot changes this key, or null. */
+  Event.@Nullable Begin witness(String key) {
+    return disputed.getOrDefault(key, audit);
+  }
+
+  void snapshotEnded() {
+    disputed.clear();
+    audit = null;
   }
 
   /** A stream that has ended will deliver nothing more, and a silent one still may. */
   void tick(Event.Tick tick) {
-    long dueBefore =
-        switch (tick.link()) {
+    upAt = tick.link() != LinkState.UP ? 0 : upAt == 0 ? tick.at() : upAt;
+    idle = upAt != 0 && tick.at() - Math.max(upAt, tick.lastUpdateAt()) > IDLE_MS;
+    judge(switch (tick.link()) {
           case UP -> tick.at() - Event.Evidence.STREAM_DELAY_MS;
           case SILENT, SETTLING -> 0;
           default -> Long.MAX_VALUE;
-        };
+        });
+  }
+
+  private void judge(long dueBefore) {
     while (!waiting.isEmpty() && waiting.element().at() <= dueBefore) {
       Correction correction = waiting.remove();
       if (rows.load(correction.key()).row.heardAt() < correction.at()) {

@@ -76,10 +76,18 @@ final class ScanArbiter {
       }
     } else if (scan.kind() == ScanKind.REST_CORRECTING && edit.body.isMissing()) {
       if (!shielded) {
-        findings.keysDiffer(scan.scope(), change.key());
+        keysDiffer(edit, scan);
       }
     } else {
       weigh(edit, change, scan, at, shielded);
+    }
+  }
+
+  /** A scan that only corrects cannot add or remove the key, so a snapshot has to decide. */
+  void keysDiffer(Edit edit, Event.Begin scan) {
+    findings.keysDiffer(scan.scope(), edit.entry.key);
+    if (losses.untilMs(scan.scope()) == 0) {
+      corrections.dispute(edit.entry.key, scan);
     }
   }
 

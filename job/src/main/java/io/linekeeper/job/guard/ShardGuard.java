@@ -145,6 +145,9 @@ final class ShardGuard {
   private void settle(Edit edit, Origin origin) {
     HeldRow row = edit.row;
     Doubt doubt = row.doubt();
+    if (origin == Origin.SNAPSHOT) {
+      noteCorrection(edit);
+    }
     if (edit.accepted || (doubt != edit.doubtBefore && !edit.body.isMissing())) {
       publisher.settle(edit, origin, at);
       int lack = edit.body.isMissing() ? 0 : rules.lack(edit.body);
@@ -167,6 +170,20 @@ final class ShardGuard {
       unknownKey(edit.entry.key);
     }
     rows.changed(edit.entry);
+  }
+
+  private void noteCorrection(Edit edit) {
+    Event.Begin witness = corrections.witness(edit.entry.key);
+    if (witness == null
+        || edit.doubtBefore != null
+        || edit.removal == HeldRow.Standing.UNREADABLE) {
+      return;
+    }
+    Json held = edit.row.body == null ? Json.MISSING : Json.trusted(Slice.of(edit.row.body));
+    if (held.isMissing() != edit.body.isMissing() || rules.isStreamed(held, edit.body)) {
+      // The snapshot's own touch, at this instant, is no frame.
+      corrections.add(edit.entry.key, witness, at + 1);
+    }
   }
 
   /** Publishes a fact unless it has come before. Only a mark of it is kept. */
@@ -194,9 +211,9 @@ final class ShardGuard {
     if (scan.kind().readsBack()) {
       state.scans.clear();
     } else if (scan.kind() == ScanKind.SNAPSHOT) {
+      corrections.snapshotBegan(scan, losses.untilMs(scan.scope()) != 0);
       // Until the snapshot has given a row, nothing says that the held one is current.
       losses.add(scan.scope(), scan.at() - 1);
-      corrections.excuse();
     }
     pages.takeLower(scan.scope());
     state.scans.remove(scan.scope());
@@ -222,6 +239,9 @@ final class ShardGuard {
     }
     sweep(scan);
     settleUnlisted(scan);
+    if (scan.kind() == ScanKind.SNAPSHOT) {
+      corrections.snapshotEnded();
+    }
     if (scan.parts().isEmpty()) {
       losses.repaired(scope, scan.asOf());
     }
@@ -239,7 +259,7 @@ final class ShardGuard {
                 findings.chore(edit.row.scope);
               }
             } else if (scan.kind() == ScanKind.REST_CORRECTING) {
-              findings.keysDiffer(scan.scope(), key);
+              pages.keysDiffer(edit, scan);
             } else if (scan.kind() == ScanKind.SNAPSHOT) {
               edit.remove(HeldRow.Standing.ABSENT, edit.row.scope);
               edit.row.touchedAt = at;

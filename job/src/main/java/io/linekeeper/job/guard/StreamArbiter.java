@@ -66,7 +66,8 @@ final class StreamArbiter {
     } else if (snapshot != null
         && edit.row.touchedAt == snapshot.at()
         && rules.isStale(edit.body, update)) {
-      refuse("older-version");
+      // It may have been queued behind the snapshot's row, or be new and wrongly stamped.
+      acceptOvertaken(edit, change, frame);
     } else if (snapshot == null && repairable && mayTrail(edit, change, frame, order)) {
       acceptOvertaken(edit, change, frame);
     } else {
@@ -226,16 +227,19 @@ final class StreamArbiter {
       return;
     }
     Json next = Json.trusted(change.body());
+    boolean disputed = false;
     if (unsettled != null && unsettled.lastAtMs() > snapshot.at()) {
       Json updates = Json.trusted(Slice.of(unsettled.updates()));
-      next =
-          updates.isMissing() || rules.isStale(next, updates) ? next : rules.merge(next, updates);
+      Json merged = updates.isMissing() ? next : rules.merge(next, updates);
+      boolean stale = !updates.isMissing() && rules.isStale(next, updates);
+      disputed = stale && !rules.reload(next, merged).equals(next);
+      next = stale ? next : merged;
     }
     edit.set(next, change);
     edit.setVersion(rules.version(next), snapshot.at());
     edit.provenAt = snapshot.at();
     row.wholeAt = snapshot.at();
-    row.unsettled = null;
+    row.unsettled = disputed ? Unsettled.since(Doubt.LATE_FRAME, row.touchedAt, row.touchedAt) : null;
   }
 
   /** Adds the change to the updates that a scan will apply over its own row. */

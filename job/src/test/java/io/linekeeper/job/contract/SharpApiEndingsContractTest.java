@@ -167,13 +167,17 @@ class SharpApiEndingsContractTest {
   void pongsAloneDoNotKeepTheStreamAlive() {
     SharpApiScript api = new SharpApiScript("websocket").load(row("1", 110));
 
-    for (int pings = 1; pings <= 2; pings++) {
-      api.rig.advance(Duration.ofSeconds(25));
-      assertThat(api.stream.sent()).hasSize(pings).containsOnly(json("{'type':'ping'}"));
-      api.send("pong", "{}");
+    for (int pings = 1; api.stream.isOpen(); pings++) {
+      int awaited = pings;
+      api.rig.await("a ping", () -> !api.stream.isOpen() || api.stream.sent().size() >= awaited);
+      if (api.stream.isOpen()) {
+        api.send("pong", "{}");
+      }
     }
 
-    assertThat(api.rig.stream().atMs() - api.stream.atMs()).isBetween(60_000L, 62_000L);
+    assertThat(api.stream.sent()).hasSizeGreaterThan(2).containsOnly(json("{'type':'ping'}"));
+    assertThat(api.rig.topics().statuses()).anyMatch(status -> "silent".equals(status.reason()));
+    assertThat(api.rig.stream().atMs() - api.status().lastFrameAt()).isBetween(60_000L, 62_000L);
     assertThat(api.status().reason()).isEqualTo("idle");
   }
 

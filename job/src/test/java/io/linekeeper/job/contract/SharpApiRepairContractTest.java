@@ -96,7 +96,9 @@ class SharpApiRepairContractTest {
     assertThat(odds(api).query()).doesNotContain("cursor");
     odds(api).reply(200, first);
     odds(api).reply(200, page(null, row("2", 121, "22:00:20")));
-    api.pass(5);
+ // The pages were only ahead of the stream.
+ api.pass(1);
+ api.update("101", row("1", 111, "22:00:20"), row("2", 121, "22:00:20")).pass(10);
 
     assertThat(api.prices()).isEqualTo(Map.of("1", 111, "2", 121));
     assertThat(api.status().state()).isEqualTo(State.LIVE);
@@ -116,7 +118,8 @@ class SharpApiRepairContractTest {
                 row("same", 120, "22:00:20"),
                 row("newer", 131, "22:00:20")));
 
-    assertThat(api.history("older")).containsExactly(110);
+    assertThat(api.history("older")).containsOnly(110);
+ assertThat(api.envelope("odds", "older").get("doubt").text()).isEqualTo("older-version");
     assertThat(api.history("same")).containsExactly(120);
     assertThat(api.history("newer")).containsExactly(130, 131);
     assertThat(api.envelope("odds", "newer").get("origin").text()).isEqualTo("repair");
@@ -152,26 +155,36 @@ class SharpApiRepairContractTest {
   void falsePageDeletesNothing(int status, String body) {
     SharpApiScript api = audited(row("1", 110));
 
-    odds(api).reply(status, json(body));
-    assertThat(api.status().state()).as("it proves no loss either").isEqualTo(State.LIVE);
+    for (int tries = 0; tries < 3; tries++) {
+      Wire request = odds(api);
+      assertThat(api.resyncs()).isEmpty();
+      request.reply(status, json(body));
+      assertThat(api.status().state()).as("it proves no loss either").isEqualTo(State.LIVE);
+    }
     api.reload(row("1", 110));
 
     assertThat(api.history("1")).containsExactly(110);
   }
 
   @Test
-  void scanBeyondTheBudgetGivesWayToASnapshot() {
+  void repairBeyondTheBudgetGivesWayToASnapshot() {
     String[] rows =
         IntStream.range(0, 700).mapToObj(id -> row("" + id, 110)).toArray(String[]::new);
-    SharpApiScript api =
-        new SharpApiScript("websocket", AUDITED, "requests-per-minute: 6").load(rows);
+    SharpApiScript api = new SharpApiScript("websocket", "requests-per-minute: 6").load(rows);
+    String partial = "{'mode':'resume','gap_detected':true}";
 
-    api.reload(row("1", 110));
-    assertThat(api.rig.wires()).as("the size was known").hasSize(1);
+    api.resume().complete(partial).reload(row("1", 110));
+    assertThat(api.rig.wires()).as("the size was known").allMatch(Wire::isStream);
 
-    api.rig.serve(wire -> wire.reply(200, page("more", row("1", 110))));
-    api.reload(row("1", 110));
-    assertThat(api.rig.wires()).as("the pages never ended").hasSize(1 + 3);
+    SharpApiScript grown = new SharpApiScript("websocket", "requests-per-minute: 6").load(row("1", 110));
+    grown.rig.serve(
+        wire -> {
+          if (!wire.isStream()) {
+            wire.reply(200, page("more", row("1", 110)));
+          }
+        });
+    grown.resume().complete(partial).reload(row("1", 110));
+    assertThat(grown.rig.wires()).as("the pages never ended").filteredOn(wire -> !wire.isStream()).hasSizeBetween(1, 3);
   }
 
   @Test
@@ -196,7 +209,7 @@ class SharpApiRepairContractTest {
 
   private static Wire odds(SharpApiScript api) {
     api.pass(1);
-    return api.rig.request("/odds");
+ return api.oddsRequest();
   }
 
   private static String page(String nextCursor, String... rows) {

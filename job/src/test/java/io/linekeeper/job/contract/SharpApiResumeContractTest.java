@@ -148,12 +148,12 @@ class SharpApiResumeContractTest {
     api.resume()
         .update("101", row("1", 111))
         .complete("{'mode':'resume','last_seq':'101','gap_detected':true}");
-    api.rig.request("/odds").reply(200, page);
+    api.oddsRequest().reply(200, page);
     assertThat(api.awaitResync(1)).isEqualTo(json("{'type':'resync','channels':['ev']}"));
     api.send("resync:started", "{'channels':['ev']}").complete("{}").awaitLive("ev");
     api.pass(5);
     assertThat(api.status().state()).as("REST may still trail the gap").isEqualTo(State.SYNCING);
-    api.rig.request("/odds").reply(200, page);
+    api.oddsRequest().reply(200, page);
     api.awaitLive("odds");
 
     assertThat(api.history("1")).containsExactly(110, 111, 112, 113);

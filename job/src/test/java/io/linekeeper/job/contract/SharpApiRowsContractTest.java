@@ -236,7 +236,7 @@ class SharpApiRowsContractTest {
     api.update("101", "{'odds_american':5}", row("1", 111));
 
     assertThat(api.prices()).isEqualTo(Map.of("1", 111));
-    assertThat(api.rig.topics().rejects()).singleElement().asString().contains("no id");
+    assertThat(api.rig.topics().rejects()).singleElement().asString().contains("no usable id");
     assertThat(api.reload(row("2", 5)).prices()).containsOnlyKeys("2");
   }
 }

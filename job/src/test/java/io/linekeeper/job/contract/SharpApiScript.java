@@ -1,5 +1,8 @@
 package io.linekeeper.job.contract;
 
+import java.util.function.BooleanSupplier;
+import io.linekeeper.connectors.driver.Driver;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.json.Json;
@@ -19,10 +22,13 @@ final class SharpApiScript {
       "'features':{'client_resync':true},'channels':"
           + "['odds','ev','arbitrage','middles','low_hold','gamestate','closing_line']";
 
-  final Rig rig;
+  private static final long HEARTBEAT_MS = 2_000;
+
+ final Rig rig;
   final boolean sse;
   Wire stream;
   private long heartbeats;
+ private long heartbeatAtMs;
   private int resyncsAnswered;
 
   SharpApiScript(String transport, String... feedLines) {
@@ -113,22 +119,55 @@ final class SharpApiScript {
     if (sse) {
       stream.event(type, id, json(body));
     } else {
-      stream.message(JsonInput.parse(json(body)).with("type", Json.of(type)).toString());
+      // As text, so that it may hold what is not JSON.
+      String fields = body.equals("{}") ? "}" : "," + body.substring(1);
+      stream.message(json("{'type':'" + type + "'" + fields));
     }
     return this;
   }
 
   /** Lets time pass on a healthy stream. */
   void pass(int seconds) {
-    for (int left = seconds; left > 0; left -= 30) {
+    for (long endMs = rig.nowMs() + 1000L * seconds; rig.nowMs() < endMs; ) {
+      tick();
+    }
+  }
+
+  /** Lets time pass on a healthy stream until the condition holds, for ten minutes at most. */
+  void await(String what, BooleanSupplier condition) {
+    rig.await(
+        what,
+        () -> {
+          boolean holds = condition.getAsBoolean();
+          if (!holds) {
+            beat();
+          }
+          return holds;
+        });
+  }
+
+  void tick() {
+    beat();
+    rig.advance(Duration.ofMillis(Driver.TICK_MS));
+  }
+
+  /** Heartbeats come often, so that no pause between a test's frames looks like silence. */
+  private void beat() {
+    if (stream.isOpen() && rig.nowMs() - heartbeatAtMs >= HEARTBEAT_MS) {
+      heartbeatAtMs = rig.nowMs();
       send("heartbeat", "{'global_seq':'" + ++heartbeats + "'}");
-      rig.advance(Duration.ofSeconds(Math.min(left, 30)));
     }
   }
 
   SharpApiScript awaitLive(String channel) {
-    rig.awaitLive(channel);
+    await(channel + " to be live", () -> rig.state(channel) == Status.State.LIVE);
     return this;
+  }
+
+  /** Waits for the next request for a page of odds. */
+  Wire oddsRequest() {
+    await("a request for odds", () -> rig.wires().stream().anyMatch(wire -> wire.isPending() && !wire.isStream()));
+    return rig.request("/odds");
   }
 
   /** The cursor that the next stream presents, or null. */
@@ -149,7 +188,7 @@ final class SharpApiScript {
 
   /** Waits for this stream's nth resync message. */
   String awaitResync(int nth) {
-    rig.await("a resync message", () -> resyncs().size() >= nth);
+    await("a resync message", () -> resyncs().size() >= nth);
     return resyncs().get(nth - 1);
   }
 
