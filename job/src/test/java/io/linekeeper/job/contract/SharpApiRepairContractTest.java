@@ -92,15 +92,16 @@ class SharpApiRepairContractTest {
 
     odds(api).reply(200, first);
     assertThat(odds(api).query()).isEqualTo("include_futures=true&limit=200&cursor=c/1");
+ // The pages are only ahead of the stream, which has lost nothing.
+ api.update("101", row("1", 111, "22:00:20"));
     odds(api).reply(400, json("{'error':{'code':'cursor_expired'}}"));
     assertThat(odds(api).query()).doesNotContain("cursor");
     odds(api).reply(200, first);
     odds(api).reply(200, page(null, row("2", 121, "22:00:20")));
- // The pages were only ahead of the stream.
  api.pass(1);
- api.update("101", row("1", 111, "22:00:20"), row("2", 121, "22:00:20")).pass(10);
+ api.update("102", row("2", 121, "22:00:20")).pass(10);
 
-    assertThat(api.prices()).isEqualTo(Map.of("1", 111, "2", 121));
+assertThat(api.prices()).isEqualTo(Map.of("1", 111, "2", 121));
     assertThat(api.status().state()).isEqualTo(State.LIVE);
     assertThat(api.resyncs()).isEmpty();
   }
