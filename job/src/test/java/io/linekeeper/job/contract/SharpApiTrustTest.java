@@ -486,16 +486,19 @@ class SharpApiTrustTest {
   }
 
   @Test
-  void unreadableRowInAPageFailsNoAudit() {
+  void unreadableRowInAPageLosesTrustAndFailsNoAudit() {
     SharpApiServer sharp = new SharpApiServer("websocket", OFTEN).start("1", "2");
     sharp.set("1", 110, "'hold':NaN");
     sharp.set("2", 120);
 
     sharp.await("an audit", () -> !sharp.served.isEmpty());
 
-    assertThat(List.of(sharp.offered("1"), sharp.offered("2"))).containsExactly(110L, 120L);
-    assertThat(sharp.rig.job().count("repairs.complete")).isEqualTo(1);
-    assertThat(sharp.rig.topics().rejects()).hasSize(1);
+    assertThat(sharp.api.prices()).containsEntry("2", 120);
+    assertThat(sharp.trusts("1")).isFalse();
+
+    sharp.await("the other row's trust", () -> sharp.offered("2") == 120);
+    assertThat(sharp.api.prices()).containsOnlyKeys("2");
+    assertThat(sharp.rig.job().count("repairs.failed")).isZero();
   }
 
   @OnBothTransports
