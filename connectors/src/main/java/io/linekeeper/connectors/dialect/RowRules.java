@@ -54,7 +54,9 @@ public interface RowRules {
     return false;
   }
 
-  /** False for a kind of update that comes by a path of its own, and so says nothing of the rest. */
+  /**
+   * False for a kind of update that comes by a path of its own, and so says nothing of the rest.
+   */
   default boolean showsFlow(Json update) {
     return true;
   }

@@ -231,7 +231,8 @@ final class Outlet {
 
   void suspect(String name) {
     outbox.addUnjournaled(
-        new Event.Evidence(topic(name), time.now(), TopicId.WHOLE, Event.Evidence.Kind.DISCARDED, 0));
+        new Event.Evidence(
+            topic(name), time.now(), TopicId.WHOLE, Event.Evidence.Kind.DISCARDED, 0));
   }
 
   void reject(String name, String reason, String detail, Slice sample) {
@@ -259,9 +260,7 @@ final class Outlet {
     boolean replay = inReplay || (channel.origin == Origin.SNAPSHOT && channel.snapshotAt == 0);
     Event.Rows rows =
         channel.staging.drain(
-            channel.origin, nowMs,
-            replay,
-            replay ? Event.Rows.UNKNOWN : rhythm.madeAfterMs());
+            channel.origin, nowMs, replay, replay ? Event.Rows.UNKNOWN : rhythm.madeAfterMs());
     if (hold.isHolding()) {
       hold.add(rows);
     } else {

@@ -1,17 +1,16 @@
 package io.linekeeper.connectors.json;
 
+import io.linekeeper.schema.Slice;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-
-import java.util.StringJoiner;
-
-import java.io.ByteArrayOutputStream;
-import io.linekeeper.schema.Slice;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.ByteBuffer;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Reads a frame or a page in which some rows are not JSON within the limits, such as a row with a
  * {@code NaN}. Each of those becomes a stub in its place, and the others stand.
@@ -57,7 +56,7 @@ public final class Salvage {
     }
   }
 
-    /**
+  /**
    * The body, with a stub for each unreadable object at the given depth, for rows that lie deeper
    * than the value's own lists or are too many to hold. The outermost value has depth 1.
    */
@@ -114,10 +113,10 @@ public final class Salvage {
     for (Slice list : json[start] == '{' ? members(whole) : List.of(whole)) {
       for (Slice row : json[list.offset()] == '[' ? members(list) : List.<Slice>of()) {
         String cause = fault(row, LISTED_DEPTH);
- if (cause != null) {
+        if (cause != null) {
           out.write(json, copied, row.offset() - copied);
           out.writeBytes(stubOf(row, scalars(row), cause).toArray());
-copied = row.offset() + row.length();
+          copied = row.offset() + row.length();
           require(out.size() <= JsonInput.MAX_BYTES);
         }
       }
@@ -234,7 +233,7 @@ copied = row.offset() + row.length();
         .put(Slice.of("[".repeat(depth - 1)).array())
         .put(value.array(), value.offset(), value.length())
         .put(Slice.of("]".repeat(depth - 1)).array());
-try {
+    try {
       JsonInput.parse(Slice.of(nested.array()));
       return null;
     } catch (UnreadableException e) {

@@ -1,12 +1,13 @@
 package io.linekeeper.connectors.sharpapi;
 
 import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
-import java.util.NavigableMap;
-import java.util.regex.Pattern;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+
 /**
  * How many odds each event has, so that a table too large for one audit is read a few events at a
  * time. It is kept in the session's memo, because a resumed stream brings no snapshot to count.

@@ -30,7 +30,7 @@ enum Channel {
   Channel(String keyField, String family, String ownField) {
     this.keyField = keyField;
     this.family = family;
- this.ownField = ownField;
+    this.ownField = ownField;
   }
 
   static Channel of(String id) {

@@ -1,10 +1,9 @@
 package io.linekeeper.connectors.sharpapi;
 
-import java.util.stream.Stream;
 import io.linekeeper.connectors.json.Json;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a frame's name means, on either transport. */
@@ -56,7 +55,8 @@ sealed interface FrameType {
     }
     String text = frame.toString();
     return Stream.of(Channel.values())
-        .filter(channel -> !channel.ownField.isEmpty() && text.contains('"' + channel.ownField + '"'))
+        .filter(
+            channel -> !channel.ownField.isEmpty() && text.contains('"' + channel.ownField + '"'))
         .findFirst()
         .orElse(otherwise);
   }

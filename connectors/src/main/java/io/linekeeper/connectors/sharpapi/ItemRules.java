@@ -1,8 +1,8 @@
 package io.linekeeper.connectors.sharpapi;
 
-import java.util.stream.Stream;
 import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.connectors.json.Json;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The channels whose rows always come whole. */
@@ -21,7 +21,8 @@ enum ItemRules implements RowRules {
   @Override
   public boolean isStreamed(Json held, Json scanned) {
     return Stream.of("odds_american", "is_suspended", "home_score", "away_score")
-        .anyMatch(name -> scanned.get(name).hasValue() && !held.get(name).sameValue(scanned.get(name)));
+        .anyMatch(
+            name -> scanned.get(name).hasValue() && !held.get(name).sameValue(scanned.get(name)));
   }
 
   @Override

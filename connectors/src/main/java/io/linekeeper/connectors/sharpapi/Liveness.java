@@ -19,13 +19,13 @@ final class Liveness {
   private final Patience forSlate;
   private String sequence = "";
   private long pingedAtMs;
- private long oddsAtMs;
- private boolean oddsHaveMoved;
+  private long oddsAtMs;
+  private boolean oddsHaveMoved;
 
   Liveness(SharpFeed feed, Link link) {
     this.link = link;
     hasOdds = feed.channels().contains(Channel.ODDS);
- pings = !feed.sse();
+    pings = !feed.sse();
     emptySlateIsSilent =
         feed.sse() && (feed.filters().containsKey("sport") || feed.filters().containsKey("league"));
     long idleMs = feed.settings().idleTimeout().toMillis();
@@ -35,8 +35,8 @@ final class Liveness {
 
   void onConnected() {
     sequence = "";
- pingedAtMs = link.nowMs();
- oddsAtMs = link.nowMs();
+    pingedAtMs = link.nowMs();
+    oddsAtMs = link.nowMs();
     forSlate.restart(link.nowMs());
   }
 

@@ -14,7 +14,7 @@ final class OddsRules implements RowRules {
   static final String ACTIVE = "is_active";
   static final String EVENT = "event_id";
   private static final String TIMESTAMP = "timestamp";
-  
+
   /** Nothing trails the stream by this much, so two stamps this far apart show a wrong clock. */
   private static final long MAX_TRAIL_MS = 24 * 3_600_000;
 

@@ -1,7 +1,5 @@
 package io.linekeeper.connectors.sharpapi;
 
-import java.util.Map;
-import java.util.HashMap;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.Request;
@@ -11,8 +9,9 @@ import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.json.UnreadableException;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.ScanKind;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads REST's list of odds. Its scope may differ from the stream's, so it only corrects rows. */
@@ -37,7 +36,7 @@ final class OddsScan implements Scan {
   private final List<String> events;
 
   private final Map<String, Long> rowsByEvent = new HashMap<>();
-private boolean cutShort;
+  private boolean cutShort;
   private long askedAtMs;
   private long pages;
   private int restarts;
@@ -89,7 +88,7 @@ private boolean cutShort;
     cursor = nextCursor(page);
     if (!begun) {
       begun = true;
-rowsByEvent.clear();
+      rowsByEvent.clear();
       out.begin(ScanKind.REST_CORRECTING, events);
     }
     for (Json row : rows) {

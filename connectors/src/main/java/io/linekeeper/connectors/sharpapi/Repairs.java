@@ -1,6 +1,5 @@
 package io.linekeeper.connectors.sharpapi;
 
-import java.util.Map;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.json.Json;
@@ -8,6 +7,7 @@ import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.message.RepairRequest;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +45,7 @@ final class Repairs implements OddsScan.Listener {
   private boolean resyncGranted;
   private int failures;
   private int chores;
- private long choreAtMs;
+  private long choreAtMs;
 
   /** Whether the running scan is to close a gap, for which it must read every page. */
   private boolean repairing;
@@ -53,7 +53,12 @@ final class Repairs implements OddsScan.Listener {
   /** The events of the last scan; empty for all. */
   private List<String> lastEvents = List.of();
 
-  Repairs(SharpFeed feed, Link link, Cursors cursors, AuditRotation rotation, UnreadableRows unreadable) {
+  Repairs(
+      SharpFeed feed,
+      Link link,
+      Cursors cursors,
+      AuditRotation rotation,
+      UnreadableRows unreadable) {
     this.rotation = rotation;
     this.unreadable = unreadable;
     this.feed = feed;
@@ -152,7 +157,9 @@ final class Repairs implements OddsScan.Listener {
     }
     // A doubt comes of the last page that was read. Other events get room to have grown.
     List<String> events =
-        chore && !lastEvents.isEmpty() ? lastEvents : rotation.next(pages * OddsScan.PAGE_ROWS * 3 / 4);
+        chore && !lastEvents.isEmpty()
+            ? lastEvents
+            : rotation.next(pages * OddsScan.PAGE_ROWS * 3 / 4);
     return new OddsScan(feed, pages, events, this);
   }
 

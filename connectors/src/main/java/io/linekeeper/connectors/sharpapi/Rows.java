@@ -1,12 +1,12 @@
 package io.linekeeper.connectors.sharpapi;
 
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.sharpapi.FrameType.Delta;
 import io.linekeeper.connectors.sharpapi.FrameType.Verb;
 import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Change.Kind;
 import io.linekeeper.schema.event.Origin;
@@ -31,7 +31,7 @@ final class Rows {
   private boolean inPlay = true;
 
   Rows(Link link, boolean sse, AuditRotation rotation, UnreadableRows unreadable) {
- this.unreadable = unreadable;
+    this.unreadable = unreadable;
     this.rotation = rotation;
     this.link = link;
     this.sse = sse;

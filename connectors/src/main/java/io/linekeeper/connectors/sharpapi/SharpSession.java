@@ -1,6 +1,5 @@
 package io.linekeeper.connectors.sharpapi;
 
-import io.linekeeper.schema.event.Origin;
 import io.linekeeper.connectors.dialect.Frame;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Reply;
@@ -13,9 +12,9 @@ import io.linekeeper.connectors.sharpapi.FrameType.Chunk;
 import io.linekeeper.connectors.sharpapi.FrameType.Control;
 import io.linekeeper.connectors.sharpapi.FrameType.Delta;
 import io.linekeeper.schema.event.GapReason;
+import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.message.RepairRequest;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +59,7 @@ final class SharpSession implements Session {
     this.feed = feed;
     this.link = link;
     rotation = new AuditRotation(past.memo());
- cursors = new Cursors(feed, link, past.reloadAll());
+    cursors = new Cursors(feed, link, past.reloadAll());
     endings = new Endings(feed, link, cursors);
     rows = new Rows(link, feed.sse(), rotation, unreadable);
     closingLines = new ClosingLines(link);
@@ -288,7 +287,7 @@ final class SharpSession implements Session {
       rotation.clear();
     }
     channels.forEach(unreadable::clear);
- snapshot = new Snapshot(link, channels);
+    snapshot = new Snapshot(link, channels);
   }
 
   private void endSnapshot(Snapshot ending, Json completion) {

@@ -1,10 +1,10 @@
 package io.linekeeper.connectors.sharpapi;
 
-import java.util.EnumSet;
-import java.util.Set;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.json.Json;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** A stream snapshot under way. */
 final class Snapshot {
@@ -26,9 +26,9 @@ final class Snapshot {
   }
 
   void onChunk(Channel channel, Json frame, int rows) {
- if (rows > 0) {
- withRows.add(channel);
-}
+    if (rows > 0) {
+      withRows.add(channel);
+    }
     if (channel == Channel.ODDS) {
       odds += rows;
       promisedOdds = Math.max(promisedOdds, frame.get("total").longOr(0));

@@ -1,11 +1,12 @@
 package io.linekeeper.connectors.sharpapi;
 
 import io.linekeeper.schema.event.Change;
-import java.util.HashSet;
-import java.util.Map;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+
 /**
  * The rows that are withdrawn because they cannot be read. SharpAPI may never send one whole again,
  * so a snapshot is tried for them now and then: less and less often, since each costs its channel a

@@ -1,27 +1,30 @@
 package io.linekeeper.connectors.json;
 
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import io.linekeeper.schema.Slice;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.api.Test;
-import java.util.Random;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.linekeeper.schema.Slice;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Its JSON is written with single quotes, and each character stands for one byte. */
 @Timeout(60)
 class SalvageTest {
   private static final UnreadableException FAILURE = new UnreadableException("the first failure");
   private static final String GOOD = "{'id':'g','legs':[{'a':[]},{}],'note':'],}\\'{'}";
-  private static final String TOO_DEEP = "[".repeat(JsonInput.MAX_DEPTH - 2) + "]".repeat(JsonInput.MAX_DEPTH - 2);
+  private static final String TOO_DEEP =
+      "[".repeat(JsonInput.MAX_DEPTH - 2) + "]".repeat(JsonInput.MAX_DEPTH - 2);
 
   static Stream<String> badValues() {
-    return Stream.of("NaN", "-Infinity", "01", "'\\x'", "'\t'", "'\u00ff'", "\u00ff", "{'a':[nil]}", TOO_DEEP);
+    return Stream.of(
+        "NaN", "-Infinity", "01", "'\\x'", "'\t'", "'\u00ff'", "\u00ff", "{'a':[nil]}", TOO_DEEP);
   }
 
   @ParameterizedTest
@@ -73,12 +76,22 @@ class SalvageTest {
   @Test
   void hugeInputTakesNoStackAndNoMoreThanLinearWork() {
     int size = 3_000_000;
-    for (String value : List.of("[".repeat(size) + "]".repeat(size), "{'':".repeat(size) + "1" + "}".repeat(size), "x".repeat(size), " ".repeat(size) + "NaN")) {
+    for (String value :
+        List.of(
+            "[".repeat(size) + "]".repeat(size),
+            "{'':".repeat(size) + "1" + "}".repeat(size),
+            "x".repeat(size),
+            " ".repeat(size) + "NaN")) {
       Json row = salvage("{'data':[{'x':" + value + ",'id':'b'}]}").get("data").elements().get(0);
       assertThat(Salvage.stub(row).scalars().get("id").text()).isEqualTo("b");
       assertThat(Salvage.stub(row).text().length()).isLessThan(20_000);
     }
-    for (String text : List.of("[".repeat(size), "[" + "N,".repeat(size) + "N]", "[{" + "'':N,".repeat(size) + "'':N}]", "[NaN" + " ".repeat(JsonInput.MAX_BYTES) + "]")) {
+    for (String text :
+        List.of(
+            "[".repeat(size),
+            "[" + "N,".repeat(size) + "N]",
+            "[{" + "'':N,".repeat(size) + "'':N}]",
+            "[NaN" + " ".repeat(JsonInput.MAX_BYTES) + "]")) {
       assertThatThrownBy(() -> salvage(text)).isSameAs(FAILURE);
     }
   }
@@ -94,7 +107,8 @@ class SalvageTest {
       int edits = 1 + random.nextInt(3);
       for (int edit = 0; edit < edits; edit++) {
         int at = random.nextInt(text.length());
-        String mark = random.nextInt(4) == 0 ? "" : "" + marks.charAt(random.nextInt(marks.length()));
+        String mark =
+            random.nextInt(4) == 0 ? "" : "" + marks.charAt(random.nextInt(marks.length()));
         text.replace(at, at + random.nextInt(2), mark);
       }
       try {
@@ -106,7 +120,10 @@ class SalvageTest {
         Json json = JsonInput.parse(salvage(text.toString()).slice());
         salvaged++;
         if (edits == 1) {
-          assertThat(json.fields().values()).as("%s", text).singleElement().matches(rows -> rows.elements().size() == 3);
+          assertThat(json.fields().values())
+              .as("%s", text)
+              .singleElement()
+              .matches(rows -> rows.elements().size() == 3);
         }
       } catch (UnreadableException e) {
         assertThat(e).isSameAs(FAILURE);

@@ -1,6 +1,5 @@
 package io.linekeeper.connectors.sharpapi;
 
-import io.linekeeper.connectors.dialect.Session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.connectors.dialect.Scan;
 import io.linekeeper.connectors.dialect.Secret;
+import io.linekeeper.connectors.dialect.Session;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.JsonInput;
 import io.linekeeper.connectors.json.UnreadableException;
@@ -64,7 +64,7 @@ class SharpApiFuzzTest {
           "{'type':'source_health','books':{'b':{'status':'stale'}}}",
           "{'type':'book:status','book':'b','state':'down'}",
           "{'type':'resync_required'}",
- "{'type':'odds:renamed','data':[ROW]}",
+          "{'type':'odds:renamed','data':[ROW]}",
           "{'type':'resync:started','channels':['odds']}",
           "{'type':'error','code':'resync_rate_limited','retry_after_ms':9,'message':'m'}");
   private static final List<Json> PAGES =
@@ -99,7 +99,8 @@ class SharpApiFuzzTest {
   @ParameterizedTest
   @EnumSource(names = {"SSE", "WEBSOCKET"})
   void mutatedFramesAreAtWorstUnreadable(Framing framing) {
-    SharpSession session = new SharpSession(feed(framing), link, new Session.Past("", Map.of(), false));
+    SharpSession session =
+        new SharpSession(feed(framing), link, new Session.Past("", Map.of(), false));
     for (int attempt = 0; attempt < 2_000; attempt++) {
       session.connect(random.nextBoolean() ? "5 f" : null);
       for (int i = 0; i < 12; i++) {
@@ -119,7 +120,8 @@ class SharpApiFuzzTest {
   void mutatedPagesAreAtWorstUnreadable() {
     Scan.Output out = recorder(Scan.Output.class);
     for (int attempt = 0; attempt < 5_000; attempt++) {
-      OddsScan scan = new OddsScan(feed(Framing.SSE), 5, List.of(), recorder(OddsScan.Listener.class));
+      OddsScan scan =
+          new OddsScan(feed(Framing.SSE), 5, List.of(), recorder(OddsScan.Listener.class));
       tolerate(
           () -> {
             while (scan.next(link) != null) {

@@ -1,12 +1,12 @@
 package io.linekeeper.job.guard;
 
-import java.util.Map;
-import io.linekeeper.schema.event.LinkState;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
 import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.LinkState;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that a scan has changed although no gap was open. A page can be ahead of the stream, so
@@ -79,7 +79,8 @@ final class Corrections {
   void tick(Event.Tick tick) {
     upAt = tick.link() != LinkState.UP ? 0 : upAt == 0 ? tick.at() : upAt;
     idle = upAt != 0 && tick.at() - Math.max(upAt, tick.lastUpdateAt()) > IDLE_MS;
-    judge(switch (tick.link()) {
+    judge(
+        switch (tick.link()) {
           case UP -> tick.at() - Event.Evidence.STREAM_DELAY_MS;
           case SILENT, SETTLING -> 0;
           default -> Long.MAX_VALUE;

@@ -53,7 +53,14 @@ final class Publisher {
         priced || row.shownDoubt != null || row.doubt() == Doubt.PARTIAL_UPDATE
             ? row.doubt()
             : null;
+    // Without a provenAt, a page's row would stay untrusted while any other row is withdrawn.
+    boolean gainsProof =
+        origin == Origin.SNAPSHOT
+            && row.origin == Origin.REPAIR
+            && row.provenAt == 0
+            && edit.provenAt != 0;
     if (published != null
+        && !gainsProof
         && Arrays.equals(published, row.shown != null ? row.shown : row.body)
         && !visible.isMissing()
         && wordOf(doubt).equals(wordOf(row.shownDoubt))

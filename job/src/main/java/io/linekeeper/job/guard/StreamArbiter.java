@@ -239,7 +239,8 @@ final class StreamArbiter {
     edit.setVersion(rules.version(next), snapshot.at());
     edit.provenAt = snapshot.at();
     row.wholeAt = snapshot.at();
-    row.unsettled = disputed ? Unsettled.since(Doubt.LATE_FRAME, row.touchedAt, row.touchedAt) : null;
+    row.unsettled =
+        disputed ? Unsettled.since(Doubt.LATE_FRAME, row.touchedAt, row.touchedAt) : null;
   }
 
   /** Adds the change to the updates that a scan will apply over its own row. */

@@ -92,16 +92,16 @@ class SharpApiRepairContractTest {
 
     odds(api).reply(200, first);
     assertThat(odds(api).query()).isEqualTo("include_futures=true&limit=200&cursor=c/1");
- // The pages are only ahead of the stream, which has lost nothing.
- api.update("101", row("1", 111, "22:00:20"));
+    // The pages are only ahead of the stream, which has lost nothing.
+    api.update("101", row("1", 111, "22:00:20"));
     odds(api).reply(400, json("{'error':{'code':'cursor_expired'}}"));
     assertThat(odds(api).query()).doesNotContain("cursor");
     odds(api).reply(200, first);
     odds(api).reply(200, page(null, row("2", 121, "22:00:20")));
- api.pass(1);
- api.update("102", row("2", 121, "22:00:20")).pass(10);
+    api.pass(1);
+    api.update("102", row("2", 121, "22:00:20")).pass(10);
 
-assertThat(api.prices()).isEqualTo(Map.of("1", 111, "2", 121));
+    assertThat(api.prices()).isEqualTo(Map.of("1", 111, "2", 121));
     assertThat(api.status().state()).isEqualTo(State.LIVE);
     assertThat(api.resyncs()).isEmpty();
   }
@@ -120,7 +120,7 @@ assertThat(api.prices()).isEqualTo(Map.of("1", 111, "2", 121));
                 row("newer", 131, "22:00:20")));
 
     assertThat(api.history("older")).containsOnly(110);
- assertThat(api.envelope("odds", "older").get("doubt").text()).isEqualTo("older-version");
+    assertThat(api.envelope("odds", "older").get("doubt").text()).isEqualTo("older-version");
     assertThat(api.history("same")).containsExactly(120);
     assertThat(api.history("newer")).containsExactly(130, 131);
     assertThat(api.envelope("odds", "newer").get("origin").text()).isEqualTo("repair");
@@ -177,7 +177,8 @@ assertThat(api.prices()).isEqualTo(Map.of("1", 111, "2", 121));
     api.resume().complete(partial).reload(row("1", 110));
     assertThat(api.rig.wires()).as("the size was known").allMatch(Wire::isStream);
 
-    SharpApiScript grown = new SharpApiScript("websocket", "requests-per-minute: 6").load(row("1", 110));
+    SharpApiScript grown =
+        new SharpApiScript("websocket", "requests-per-minute: 6").load(row("1", 110));
     grown.rig.serve(
         wire -> {
           if (!wire.isStream()) {
@@ -185,7 +186,10 @@ assertThat(api.prices()).isEqualTo(Map.of("1", 111, "2", 121));
           }
         });
     grown.resume().complete(partial).reload(row("1", 110));
-    assertThat(grown.rig.wires()).as("the pages never ended").filteredOn(wire -> !wire.isStream()).hasSizeBetween(1, 3);
+    assertThat(grown.rig.wires())
+        .as("the pages never ended")
+        .filteredOn(wire -> !wire.isStream())
+        .hasSizeBetween(1, 3);
   }
 
   @Test
@@ -210,7 +214,7 @@ assertThat(api.prices()).isEqualTo(Map.of("1", 111, "2", 121));
 
   private static Wire odds(SharpApiScript api) {
     api.pass(1);
- return api.oddsRequest();
+    return api.oddsRequest();
   }
 
   private static String page(String nextCursor, String... rows) {

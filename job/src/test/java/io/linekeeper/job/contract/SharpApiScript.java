@@ -1,12 +1,9 @@
 package io.linekeeper.job.contract;
 
-import java.util.function.BooleanSupplier;
-import io.linekeeper.connectors.driver.Driver;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.connectors.driver.Driver;
 import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;
@@ -14,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Plays SharpAPI to a rig, on either transport. Its JSON is written with single quotes. */
@@ -24,11 +22,11 @@ final class SharpApiScript {
 
   private static final long HEARTBEAT_MS = 2_000;
 
- final Rig rig;
+  final Rig rig;
   final boolean sse;
   Wire stream;
   private long heartbeats;
- private long heartbeatAtMs;
+  private long heartbeatAtMs;
   private int resyncsAnswered;
 
   SharpApiScript(String transport, String... feedLines) {
@@ -166,7 +164,9 @@ final class SharpApiScript {
 
   /** Waits for the next request for a page of odds. */
   Wire oddsRequest() {
-    await("a request for odds", () -> rig.wires().stream().anyMatch(wire -> wire.isPending() && !wire.isStream()));
+    await(
+        "a request for odds",
+        () -> rig.wires().stream().anyMatch(wire -> wire.isPending() && !wire.isStream()));
     return rig.request("/odds");
   }
 

@@ -1,25 +1,25 @@
 package io.linekeeper.job.contract;
 
-import java.util.function.Predicate;
-import io.linekeeper.job.rig.Wire;
-import io.linekeeper.connectors.json.Json;
-import java.util.List;
-import java.util.Set;
-import io.linekeeper.schema.message.Status;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.HashMap;
-import io.linekeeper.connectors.json.JsonInput;
-import java.util.function.Consumer;
-import java.util.ArrayList;
-import java.util.TreeMap;
-import io.linekeeper.job.rig.Rig;
-import java.util.NavigableMap;
 import static io.linekeeper.job.contract.SharpApiScript.json;
 import static io.linekeeper.job.contract.SharpApiScript.list;
 
+import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.job.rig.Rig;
+import io.linekeeper.job.rig.Wire;
+import io.linekeeper.schema.message.Status;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A SharpAPI that answers by itself from one table of odds: streams, resyncs and pages. A test
@@ -112,7 +112,8 @@ final class SharpApiServer {
     Json envelope = api.envelope("odds", id);
     return envelope != null
         && !api.status().isExpired(rig.nowMs())
-        && api.status().trusts(envelope.get("scope").textOr(""), envelope.get("provenAt").longOr(0));
+        && api.status()
+            .trusts(envelope.get("scope").textOr(""), envelope.get("provenAt").longOr(0));
   }
 
   /** The price that a consumer may act on, or zero. */
@@ -147,7 +148,8 @@ final class SharpApiServer {
             .limit(PAGE_ROWS + 1)
             .toList();
     List<String> page = ids.subList(0, Math.min(ids.size(), PAGE_ROWS));
-    String more = ids.size() > PAGE_ROWS ? "true,'next_cursor':'" + ids.get(PAGE_ROWS - 1) + "'" : "false";
+    String more =
+        ids.size() > PAGE_ROWS ? "true,'next_cursor':'" + ids.get(PAGE_ROWS - 1) + "'" : "false";
     served.addAll(page);
     String rows = list(page.stream().map(odds::get).toArray(String[]::new));
     request.reply(200, json("{'data':" + rows + ",'pagination':{'has_more':" + more + "}}"));
@@ -177,7 +179,8 @@ final class SharpApiServer {
       oddsSnapshots++;
       List<String> rows = List.copyOf(odds.values());
       for (int from = 0; from < rows.size(); from += CHUNK_ROWS) {
-        api.chunk(rows.subList(from, Math.min(rows.size(), from + CHUNK_ROWS)).toArray(String[]::new));
+        api.chunk(
+            rows.subList(from, Math.min(rows.size(), from + CHUNK_ROWS)).toArray(String[]::new));
       }
     }
     if (covers.test("ev")) {

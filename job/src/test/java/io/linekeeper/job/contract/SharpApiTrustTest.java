@@ -1,25 +1,24 @@
 package io.linekeeper.job.contract;
 
-import io.linekeeper.schema.Slice;
-import io.linekeeper.job.rig.Wire;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import io.linekeeper.schema.message.Status;
-import java.util.Map;
-import java.time.Instant;
-import io.linekeeper.connectors.json.JsonInput;
-import org.junit.jupiter.api.Test;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.provider.ValueSource;
 import static io.linekeeper.job.contract.SharpApiScript.json;
-import static io.linekeeper.job.contract.SharpApiScript.list;
 import static io.linekeeper.job.contract.SharpApiScript.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.job.rig.Wire;
+import io.linekeeper.schema.Slice;
+import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a consumer may trust while SharpAPI misbehaves. Settings are the defaults unless given. */
 class SharpApiTrustTest {
@@ -153,7 +152,8 @@ class SharpApiTrustTest {
   @ParameterizedTest
   @CsvSource({"websocket, 6", "sse, 36"})
   void quietSocketIsTrustedUntilItMissesAPongOrAHeartbeat(String transport, int seconds) {
-    SharpApiScript api = new SharpApiScript(transport).greet("").chunk(row("1", 110)).complete("{}");
+    SharpApiScript api =
+        new SharpApiScript(transport).greet("").chunk(row("1", 110)).complete("{}");
     int pongs = 0;
     for (int second = 1; second <= 120; second++) {
       api.rig.advance(Duration.ofSeconds(1));
@@ -202,7 +202,8 @@ class SharpApiTrustTest {
 
   @Test
   void snapshotThatCorrectsAnIdleChannelCountsAgainstTheStream() {
-    SharpApiServer sharp = new SharpApiServer("websocket", "channels: [odds, ev]", OFTEN).start("1");
+    SharpApiServer sharp =
+        new SharpApiServer("websocket", "channels: [odds, ev]", OFTEN).start("1");
 
     for (int second = 1; second <= 180; second++) {
       sharp.opportunities.put("a", "{'id':'a','odds_american':" + (110 + second) + "}");
@@ -276,7 +277,7 @@ class SharpApiTrustTest {
 
     sharp.pass(95);
     assertThat(sharp.served).hasSize(9_000);
-    sharp.pass(50);
+    sharp.await("the second part", () -> sharp.served.size() >= 13_000);
 
     assertThat(Set.copyOf(sharp.served)).isEqualTo(sharp.odds.keySet());
     assertThat(sharp.api.history("e64.199")).containsExactly(110, 150);
@@ -286,28 +287,38 @@ class SharpApiTrustTest {
   void rotationGoesOnAfterARestoreAndAResumeWithEveryTopicLive(String transport) {
     SharpApiServer sharp = large(transport);
     sharp.update(sharp.set("e00.0", 111), sharp.set("new.0", 110));
- sharp.await("the first part", () -> sharp.served.size() == 9_000);
- sharp.pass(3);
+    sharp.await("the first part", () -> sharp.served.size() == 9_000);
+    sharp.pass(3);
     assertThat(sharp.statuses("odds")).allMatch(status -> status.state() == State.LIVE);
 
     sharp.rig.crash(Duration.ofSeconds(1));
-    sharp.api.greet("'resumed':true," + SharpApiScript.RESYNC_GRANTED).complete("{'mode':'resume'}");
+    sharp
+        .api
+        .greet("'resumed':true," + SharpApiScript.RESYNC_GRANTED)
+        .complete("{'mode':'resume'}");
     sharp.api.awaitLive("odds");
     int before = sharp.statuses("odds").size();
- sharp.await("the second part", () -> sharp.served.size() > 13_000);
- sharp.pass(6);
+    sharp.await("the second part", () -> sharp.served.size() > 13_000);
+    sharp.pass(6);
 
-    assertThat(sharp.served).containsOnlyOnce("e00.0", "e64.199", "new.0").hasSameSizeAs(sharp.odds.keySet());
-    assertThat(sharp.statuses("odds").stream().skip(before)).allMatch(status -> status.state() == State.LIVE);
+    assertThat(sharp.served)
+        .containsOnlyOnce("e00.0", "e64.199", "new.0")
+        .hasSameSizeAs(sharp.odds.keySet());
+    assertThat(sharp.statuses("odds").stream().skip(before))
+        .allMatch(status -> status.state() == State.LIVE);
     assertThat(sharp.oddsSnapshots).isEqualTo(1);
   }
 
   @Test
   void tableThatOutgrowsTheBudgetIsAuditedInFullByParts() {
-    SharpApiServer sharp = new SharpApiServer("websocket", OFTEN, "requests-per-minute: 12").start("a.0");
+    SharpApiServer sharp =
+        new SharpApiServer("websocket", OFTEN, "requests-per-minute: 12").start("a.0");
     for (int i = 0; i < 2_000; i += 200) {
       int from = i;
-      sharp.update(IntStream.range(from, from + 200).mapToObj(n -> sharp.set("e" + n / 100 + "." + n, 110)).toArray(String[]::new));
+      sharp.update(
+          IntStream.range(from, from + 200)
+              .mapToObj(n -> sharp.set("e" + n / 100 + "." + n, 110))
+              .toArray(String[]::new));
     }
 
     sharp.pass(600);
@@ -380,14 +391,21 @@ class SharpApiTrustTest {
     String[] last = {sharp.set("price", 143), sharp.set("lock", 120, SUSPENDED)};
 
     sharp.servePage(audit);
-    sharp.update(whole ? late : new String[] {compact("price", 142, stampMs), "{'id':'lock','is_active':true}"});
+    sharp.update(
+        whole
+            ? late
+            : new String[] {compact("price", 142, stampMs), "{'id':'lock','is_active':true}"});
     assertThat(sharp.offered("lock")).isZero();
     assertThat(sharp.offered("price")).isIn(0L, 143L);
-    sharp.update(whole ? last : new String[] {compact("price", 143, stampMs), "{'id':'lock'," + SUSPENDED + "}"});
+    sharp.update(
+        whole
+            ? last
+            : new String[] {compact("price", 143, stampMs), "{'id':'lock'," + SUSPENDED + "}"});
     sharp.pass(50);
 
     assertThat(sharp.api.history("price")).isSorted();
-    assertThat(sharp.rig.topics().history("odds", "lock").stream().skip(1)).allMatch(row -> row.get("is_active").isFalse());
+    assertThat(sharp.rig.topics().history("odds", "lock").stream().skip(1))
+        .allMatch(row -> row.get("is_active").isFalse());
     assertThat(sharp.offered("price")).isEqualTo(143);
     assertThat(sharp.statuses("odds")).allMatch(status -> status.state() == State.LIVE);
     assertThat(sharp.api.status().counts()).isEqualTo(Status.Counts.NONE);
@@ -417,7 +435,10 @@ class SharpApiTrustTest {
     assertThat(sharp.offered("1")).isEqualTo(125);
     assertThat(sharp.rig.topics().records("odds"))
         .map(record -> JsonInput.parse(Slice.of(record.value())))
-        .filteredOn(envelope -> envelope.get("offerable").isTrue() && envelope.get("row").get("odds_american").longOr(0) == 125)
+        .filteredOn(
+            envelope ->
+                envelope.get("offerable").isTrue()
+                    && envelope.get("row").get("odds_american").longOr(0) == 125)
         .allMatch(envelope -> envelope.get("row").get("line").toString().equals("6.5"));
   }
 
@@ -550,10 +571,14 @@ class SharpApiTrustTest {
   /** 13,000 rows in 65 events, of which one audit can afford 45. */
   private static SharpApiServer large(String transport) {
     return new SharpApiServer(transport, OFTEN)
-        .start(IntStream.range(0, 13_000).mapToObj(n -> "e%02d.%d".formatted(n / 200, n % 200)).toArray(String[]::new));
+        .start(
+            IntStream.range(0, 13_000)
+                .mapToObj(n -> "e%02d.%d".formatted(n / 200, n % 200))
+                .toArray(String[]::new));
   }
 
   private static String compact(String id, int price, long stampMs) {
-    return "{'id':'%s','odds_american':%d,'timestamp':'%s'}".formatted(id, price, Instant.ofEpochMilli(stampMs));
+    return "{'id':'%s','odds_american':%d,'timestamp':'%s'}"
+        .formatted(id, price, Instant.ofEpochMilli(stampMs));
   }
 }
