@@ -462,6 +462,18 @@ class SportradarTrustTest {
   }
 
   @Test
+  void pageThatKeepsFailingCostsATrialFewRequests() {
+    script = new SportradarScript("access-level: trial");
+    inPlay("g");
+    script.page("/games/g/pbp.json", 500, "");
+    script.reconnect();
+
+    assertThat(script.requestsDuring(() -> script.rig.advance(ofMinutes(60), ofSeconds(1))))
+        .filteredOn(path -> path.endsWith("pbp.json"))
+        .hasSizeBetween(3, 7);
+  }
+
+  @Test
   void trialSpendsAFewRequestsOnANightOfGames() {
     script = new SportradarScript("access-level: trial");
     script.connectUntilLive(channel);

@@ -44,6 +44,22 @@ class SupervisorTest {
   }
 
   @Test
+  void wordThatNothingChangedProvesNoScopeWhoseHeldRowsAreInQuestion() {
+    twoScopes(0);
+    supervisor.accept(new Event.Gap(TOPIC, nowMs, "a", GapReason.CONNECT, "Lost.", nowMs, false));
+    supervisor.accept(new Event.Gap(TOPIC, nowMs, "b", GapReason.READ_BACK, "Gone.", nowMs, false));
+    pass(LAG_MS + INTERVAL_MS);
+    for (String scope : List.of("a", "b")) {
+      supervisor.accept(
+          new Event.Outcome(
+              TOPIC, nowMs, scope, Event.Outcome.UNCHANGED, nowMs, LAG_MS, false, null));
+    }
+    run(INTERVAL_MS);
+
+    assertThat(last().proof().liveScopes()).containsExactly("a");
+  }
+
+  @Test
   void liveWaitsForACheckpointOnEveryShard() {
     tick();
     for (int shard = 0; shard < Shards.COUNT; shard++) {
