@@ -23,6 +23,8 @@ final class OddsScan implements Scan {
   /** Told how a scan has ended. */
   interface Listener {
     /**
+     * Every page that it asked for has been read.
+     *
      * @param whole false if it stopped at its limit of pages
      */
     void onRead(List<String> events, Map<String, Long> rowsByEvent, boolean whole);
