@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.local.EmbeddedFlink;
 import io.linekeeper.local.e2e.Feed;
 import io.linekeeper.local.e2e.Job;
+import io.linekeeper.local.e2e.Mirror;
 import io.linekeeper.local.e2e.Route;
 import io.linekeeper.local.e2e.Scenario;
 import io.linekeeper.simulator.SimulatedProvider;
@@ -68,12 +69,16 @@ record ReleasedSavepoint(int format) {
     feeds.forEach(feed -> feed.provider().step(5));
     ObjectNode expected = JsonNodeFactory.instance.objectNode();
     expected.put("baseUrl", scenario.simulator().baseUrl());
-    for (Feed feed : feeds) {
-      expected.withObject("rows").putPOJO(feed.name(), new TreeMap<>(feed.mirror().assertTrue()));
-    }
+    feeds.forEach(feed -> feed.mirror().assertTrue());
     expected.set("gapReason", HeldPhases.holdRepair(feeds.get(1)).required("reason"));
 
     Path savepoint = Job.folderOf(job.savepoint(SavepointFormatType.CANONICAL));
+    // The gap comes with a change of its own, so the rows are taken after it.
+    for (Feed feed : feeds) {
+      expected
+          .withObject("rows")
+          .putPOJO(feed.name(), new TreeMap<>(Mirror.table(scenario.read(feed.mirror().topic()))));
+    }
     Path kept = Files.createDirectories(folder().resolve("savepoint"));
     for (Path file : FileUtils.listDirectory(savepoint)) {
       Files.copy(file, kept.resolve(file.getFileName()));
