@@ -17,10 +17,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Its JSON is written with single quotes, and each character stands for one byte. */
 @Timeout(60)
 class SalvageTest {
-  private static final UnreadableException FAILURE = new UnreadableException("the first failure");
   private static final String GOOD = "{'id':'g','legs':[{'a':[]},{}],'note':'],}\\'{'}";
   private static final String TOO_DEEP =
       "[".repeat(JsonInput.MAX_DEPTH - 2) + "]".repeat(JsonInput.MAX_DEPTH - 2);
+
+  private final UnreadableException failure = new UnreadableException("the first failure");
 
   static Stream<String> badValues() {
     return Stream.of(
@@ -69,7 +70,7 @@ class SalvageTest {
         "{'data':[{'id':'a','x':[1},{'id':'b']}]}"
       })
   void faultOutsideARowOrInTheStructureIsTheFirstFailure(String text) {
-    assertThatThrownBy(() -> salvage(text)).isSameAs(FAILURE);
+    assertThatThrownBy(() -> salvage(text)).isSameAs(failure);
   }
 
   /** Work that grew with the square of these sizes would take hours. */
@@ -92,7 +93,7 @@ class SalvageTest {
             "[" + "N,".repeat(size) + "N]",
             "[{" + "'':N,".repeat(size) + "'':N}]",
             "[NaN" + " ".repeat(JsonInput.MAX_BYTES) + "]")) {
-      assertThatThrownBy(() -> salvage(text)).isSameAs(FAILURE);
+      assertThatThrownBy(() -> salvage(text)).isSameAs(failure);
     }
   }
 
@@ -112,9 +113,9 @@ class SalvageTest {
         text.replace(at, at + random.nextInt(2), mark);
       }
       try {
-        JsonInput.parse(Salvage.parseRowsAt(3, bytes(text.toString()), FAILURE).slice());
+        JsonInput.parse(Salvage.parseRowsAt(3, bytes(text.toString()), failure).slice());
       } catch (UnreadableException e) {
-        assertThat(e).isSameAs(FAILURE);
+        assertThat(e).isSameAs(failure);
       }
       try {
         Json json = JsonInput.parse(salvage(text.toString()).slice());
@@ -126,7 +127,7 @@ class SalvageTest {
               .matches(rows -> rows.elements().size() == 3);
         }
       } catch (UnreadableException e) {
-        assertThat(e).isSameAs(FAILURE);
+        assertThat(e).isSameAs(failure);
       }
     }
     assertThat(salvaged).isBetween(1_000, 29_000);
@@ -136,7 +137,7 @@ class SalvageTest {
   void deepRowsAreStubbedAndOneThatMayBeSeveralHasNoId() {
     Slice text = bytes("{'a':{'b':{'id':'b','x':NaN},'c':{'id':'c',{'id':'d'}},'e':{'id':'e'}}}");
 
-    Json rows = Salvage.parseRowsAt(3, text, FAILURE).get("a");
+    Json rows = Salvage.parseRowsAt(3, text, failure).get("a");
 
     assertThat(Salvage.stub(rows.get("b")).scalars().get("id").text()).isEqualTo("b");
     assertThat(Salvage.stub(rows.get("c")).scalars()).isEqualTo(Json.EMPTY_OBJECT);
@@ -144,8 +145,8 @@ class SalvageTest {
   }
 
   /** In the middle of a larger buffer, as a frame is. */
-  private static Json salvage(String text) {
-    return Salvage.parse(new Slice(bytes("[" + text + "]}").array(), 1, text.length()), FAILURE);
+  private Json salvage(String text) {
+    return Salvage.parse(new Slice(bytes("[" + text + "]}").array(), 1, text.length()), failure);
   }
 
   private static Slice bytes(String text) {
