@@ -118,7 +118,7 @@ final class StreamArbiter {
       // A scan's removal has no version, so a row that is newer than its mark proves nothing.
       boolean byScan = edit.removal == HeldRow.Standing.ABSENT || edit.row.origin == Origin.REPAIR;
       long modifiedMs = rules.version(Json.trusted(change.body())).modifiedMs();
-      return byScan && modifiedMs != Version.ABSENT && edit.row.aheadUntil != 0
+      return (byScan && modifiedMs != Version.ABSENT && edit.row.aheadUntil != 0)
           ? modifiedMs < edit.row.receivedAt
           : ahead && (byScan || order == Version.Order.TIED);
     }
