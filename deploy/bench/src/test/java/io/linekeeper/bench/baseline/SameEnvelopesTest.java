@@ -72,7 +72,8 @@ class SameEnvelopesTest {
       JsonNode frame =
           json(
               "{'data':{'marketLineUpdate':{'leagueId':3,'marketTypeId':1,"
-                  + ("'marketLines':[{'marketLineId':19,'disabled':false," + change + "}]}}}"));
+                  + "'marketLines':[{'marketLineId':19,'disabled':false,'sourcePrice':1.5,"
+                  + ("'liquidity':null,'freshnessExpiresAt':null," + change + "}]}}}"));
       stream.event("market_line_update", null, frame.toString());
       table.onFrame("market_line_update", frame);
     }
