@@ -69,7 +69,7 @@ class BadStartIT {
           bytes ->
               stored
                   .matcher(new String(bytes, StandardCharsets.ISO_8859_1))
-                  .replaceAll("\0\0\0\243")
+                  .replaceAll("\0\0\0\143")
                   .getBytes(StandardCharsets.ISO_8859_1);
 
       assertThat(failure(scenario, savepoint, file -> true, file -> rewrite(file, raise)))
