@@ -210,9 +210,9 @@ public final class Stream {
     Frame.Subject subject = frame.subject();
     Fault renaming = renaming();
     if (renaming != null && !spelled.equals(frame)) {
-      transmit(() -> reportWithheld(renaming, frame));
+      reportWithheld(renaming, frame);
     } else if (subject != null) {
-      transmit(() -> peer.onTold(subject));
+      peer.onTold(subject);
     }
   }
 

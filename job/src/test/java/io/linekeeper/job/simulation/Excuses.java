@@ -107,6 +107,8 @@ final class Excuses {
 
   void onUnreadable(String key, long untilMs) {
     unreadableUntilMs.put(key, untilMs);
+    // A frame that cannot be read is a gap, and no discard.
+    onUsableFrame();
   }
 
   /** Someone else has written the key while the job ran. */
@@ -178,7 +180,9 @@ final class Excuses {
     long visibleAtMs = loss.atMs() + lagMs;
     long scanMs = feed.timing.scanMs();
     long intervalMs = feed.auditMs(channel, key.scope);
-    if (audits == 1 && status.proof().auditedAt() > visibleAtMs + scanMs) {
+    // What an audit has found may reach the status after the audit does, unless nothing is queued.
+    boolean caughtUp = atMs > status.asOf();
+    if (audits == 1 && caughtUp && status.proof().auditedAt() > visibleAtMs + scanMs) {
       return false;
     }
     boolean hindered = hinderedUntilMs >= loss.atMs() - intervalMs;

@@ -167,7 +167,8 @@ class PromisesTest {
     pass(FOUND_BY_MS);
 
     Proof audited = new Proof(List.of(), List.of(), 0, nowMs);
-    assertBreaks(Promise.TRUE, () -> tell(status(State.LIVE, null, nowMs, audited)));
+    tell(status(State.LIVE, null, nowMs - 1, audited));
+    assertBreaks(Promise.TRUE, () -> promises.onCaughtUp(nowMs));
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.linekeeper.job.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.sharpapi.SharpApi;
 import java.util.ArrayList;
@@ -108,6 +109,9 @@ final class SharpApiFeed extends SimulatedFeed {
 
   @Override
   void touch(String channel, String key, long nowMs) {
-    provider.update(channel, key, Json.object().put("volume", nowMs), nowMs);
+    // A suspension has a frame type of its own, and so does not show that updates flow.
+    ObjectNode fields = Json.object().put("volume", nowMs);
+    provider.update(
+        channel, key, channel.equals("odds") ? fields.put("is_active", true) : fields, nowMs);
   }
 }

@@ -223,7 +223,8 @@ final class Simulation {
       Promises promises = topic.promises;
       SimulatedFeed feed = promises.feed;
       Network network = networks.get(scenario.feeds().indexOf(feed));
-      if (!promises.isKeyed()) {
+      if (!promises.isKeyed()
+          || (feed instanceof SharpApiFeed && promises.oracle.firstKeyByScope().isEmpty())) {
         network.act(nowMs -> feed.provider().create(promises.channel, nowMs));
       } else if (feed.isAudited() || !feed.isUnannounced(promises.channel, Json.object())) {
         for (String key : promises.oracle.firstKeyByScope().values()) {

@@ -21,6 +21,7 @@ final class SportradarFeed extends SimulatedFeed {
   private League league;
   private Sportradar provider;
   private int port = 1;
+  private boolean moved;
 
   SportradarFeed(String name, Timing timing, RandomGenerator random, long nowMs) {
     super(name, timing, random);
@@ -38,11 +39,13 @@ final class SportradarFeed extends SimulatedFeed {
   /** Points the feed at other games: those of another league, or of another host. */
   void move(long nowMs) {
     League other = pick(List.of(League.values()));
-    if (other != league && other.channels().containsAll(channels)) {
+    // A source that the feed has had before would have to have the same games.
+    if (!moved && other != league && other.channels().containsAll(channels)) {
       league = other;
     } else {
-      port = port % 2 + 1;
+      port++;
     }
+    moved = true;
     provider = newProvider(nowMs);
   }
 

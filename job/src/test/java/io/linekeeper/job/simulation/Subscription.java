@@ -15,6 +15,8 @@ import io.linekeeper.simulator.Frame.Subject;
 import io.linekeeper.simulator.Response;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -28,6 +30,9 @@ final class Subscription extends Exchange {
   private boolean working;
 
   private boolean open;
+
+  /** What the witness is to be told once the frames that a stall holds up have been sent. */
+  private final List<Runnable> stalledNotes = new ArrayList<>();
 
   /** Half of a JSON value cannot be told from a slow one until the next begins. */
   private boolean midFrame;
@@ -43,6 +48,7 @@ final class Subscription extends Exchange {
 
   /** Follows what the provider has written so far with a note of the time. */
   void mark() {
+    flushNotes();
     if (working && !isStalled()) {
       long providerMs = network.clock.nowMs();
       toJob(
@@ -63,8 +69,7 @@ final class Subscription extends Exchange {
   @Override
   public void onWithheld(Fault fault, Subject subject) {
     long sentAtMs = network.clock.nowMs();
-    toJob(
-        sentAtMs,
+    note(
         () -> {
           network.clock.note(() -> "withheld by " + fault + ": " + subject);
           network.witness.onWithheld(fault, subject, sentAtMs, network.clock.nowMs());
@@ -73,7 +78,7 @@ final class Subscription extends Exchange {
 
   @Override
   public void onTold(Subject subject) {
-    toJob(network.clock.nowMs(), () -> network.witness.onTold(subject));
+    note(() -> network.witness.onTold(subject));
   }
 
   @Override
@@ -151,6 +156,18 @@ final class Subscription extends Exchange {
       open = false;
       network.clock.note(() -> "< closed");
       hearing.closed(network.clock.nowMs());
+    }
+  }
+
+  private void note(Runnable note) {
+    stalledNotes.add(note);
+    flushNotes();
+  }
+
+  private void flushNotes() {
+    if (!stalledNotes.isEmpty() && !isStalled()) {
+      stalledNotes.forEach(note -> toJob(network.clock.nowMs(), note));
+      stalledNotes.clear();
     }
   }
 

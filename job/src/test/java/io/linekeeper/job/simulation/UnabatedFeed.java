@@ -96,8 +96,8 @@ final class UnabatedFeed extends SimulatedFeed {
     return switch (channel) {
       case "lines" -> boardOf(row.get("market"));
       case "markets" -> boardOf(row);
-      case "sources" -> TopicId.WHOLE;
-      default -> LEAGUES.get(row.get("leagueId").asInt());
+      case "events" -> LEAGUES.get(row.get("leagueId").asInt());
+      default -> TopicId.WHOLE;
     };
   }
 

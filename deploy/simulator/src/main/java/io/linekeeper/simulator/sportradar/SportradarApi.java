@@ -135,8 +135,8 @@ public abstract sealed class SportradarApi extends SimulatedProvider
         armed.isArmed(TransportFault.RENAMED_UPDATES)
             ? frame.replacing("\"payload\":", "\"body\":")
             : frame;
-    // The other feeds' rows are keyed by their game alone, which the metadata names too.
-    boolean hasOwnId = frame.subject().keys().get(0).contains(":");
+    // The metadata names the other feeds' keys too.
+    boolean hasOwnId = List.of("events", "pulse").contains(frame.subject().channel());
     return hasOwnId && armed.isArmed(TransportFault.RENAMED_IDS)
         ? spelled.replacing("\"id\":", "\"uid\":")
         : spelled;
