@@ -366,8 +366,7 @@ final class Attempts implements Dialer.Listener {
 
   private Session newSession() {
     Session.Past past =
-        new Session.Past(
-            parts.outbox().emittedMemo(), topicScopes, parts.outlet().awaitsFullLoad());
+        new Session.Past(cursors.memo(), topicScopes, parts.outlet().awaitsFullLoad());
     return parts.outlet().listScopesOf(() -> connection.start(link, past));
   }
 

@@ -11,6 +11,7 @@ final class Cursors {
   private byte[] stored;
   private @Nullable CursorSeal seal;
   private @Nullable String cursor;
+  private String memo;
 
   /** The cursor from before a held replay, which stands again if the replay is dropped. */
   private @Nullable String beforeReplay;
@@ -18,6 +19,7 @@ final class Cursors {
   Cursors(Parts parts, Split restored) {
     this.parts = parts;
     this.stored = restored.sealedCursor();
+    this.memo = restored.memo();
   }
 
   /** The cursor for an attempt with this key. A stored one that does not unseal is dropped. */
@@ -59,6 +61,7 @@ final class Cursors {
   /** The backlog is gone, and with it perhaps an earlier forgetting. */
   void backlogDropped() {
     cursor = "";
+    memo = parts.outbox().emittedMemo();
     forget();
   }
 
@@ -70,8 +73,14 @@ final class Cursors {
     cursor = beforeReplay;
   }
 
-  void memo(String memo) {
+  /** The memo for a new session. It stands for every row that Flink has taken or will take. */
+  String memo() {
+    return memo;
+  }
+
+  void memo(String next) {
+    memo = next;
     parts.outlet().flush();
-    parts.hold().pass("memo", split -> split.memo = memo);
+    parts.hold().pass("memo", split -> split.memo = next);
   }
 }

@@ -102,6 +102,10 @@ final class Rows {
     Set<String> before = slate;
     slate = new HashSet<>();
     upsert(Channel.GAMESTATE, rows, false);
+    if (slate.size() < rows.size()) {
+      // A row with no key may be any of the games that seem to have left.
+      slate.addAll(before);
+    }
     before.stream()
         .filter(key -> !slate.contains(key))
         .sorted()

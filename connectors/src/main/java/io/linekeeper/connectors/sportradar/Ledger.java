@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,24 +51,38 @@ final class Ledger {
     Json memo = past.memo().isEmpty() ? Json.EMPTY_OBJECT : JsonInput.parse(past.memo());
     long oldestRowMs = past.topicScopes().values().stream().reduce(link.nowMs(), Math::min);
     boolean moved = !memo.get("source").textOr(source()).equals(source());
-    originMs =
-        moved
-            ? link.nowMs() - LONGEST_GAME_MS
-            : memo.get("origin").longOr(oldestRowMs - LONGEST_GAME_MS);
+    long storedOriginMs = memo.get("origin").longOr(oldestRowMs - LONGEST_GAME_MS);
     for (Json stored : memo.get("games").elements()) {
       Game game = Game.parse(stored.get("id").textOr(""), stored);
       game.readMs = reloading ? 0 : game.readMs;
       games.put(game.id, game);
     }
+    Set<String> remembered = Set.copyOf(games.keySet());
+    originMs =
+        moved ? movedAtMs(past, remembered, storedOriginMs) - LONGEST_GAME_MS : storedOriginMs;
     // With no REST to ask of each game, a memo that names the source vouches for the later ones.
     boolean vouched = memo.get("source").hasValue() && !connection.channel().hasRest();
     past.topicScopes().forEach((id, newestRowMs) -> adopt(id, newestRowMs, vouched));
     // With no REST to tell which rows the new filters exclude, the next messages refill the topic.
     boolean refiltered = !memo.get("filters").textOr(rowFilters()).equals(rowFilters());
     boolean unsortable = refiltered && !connection.channel().hasRest();
-    games.keySet().removeIf(id -> moved || unsortable || !connection.filters().allowsGame(id));
+    games.keySet().removeIf(id -> unsortable || !connection.filters().allowsGame(id));
+
+    games.keySet().removeIf(id -> moved && (vouched || remembered.contains(id)));
     reloading |= moved;
     list();
+  }
+
+  /**
+   * When the feed got its new source. After a restore from before that, a game that only the topic
+   * has may be the new source's, and stays until REST has been asked.
+   */
+  private long movedAtMs(Session.Past past, Set<String> remembered, long storedOriginMs) {
+    return past.topicScopes().entrySet().stream()
+        .filter(game -> !remembered.contains(game.getKey()))
+        .map(Map.Entry::getValue)
+        .filter(newestRowMs -> newestRowMs >= storedOriginMs + LONGEST_GAME_MS)
+        .reduce(link.nowMs(), Math::min);
   }
 
   /** Games that began from this time on may have changed since the topic last lacked nothing. */

@@ -158,7 +158,8 @@ final class PushSession implements Session {
     long replayedMs = messages == 0 ? 0 : link.nowMs() - firstMessageAtMs;
     boolean neverCame = messages == 0 && !holding && link.nowMs() - openedAtMs >= REPLAY_CAP_MS;
     if (link.inReplay()
-        && (replayedMs >= REPLAY_CAP_MS
+        // The network may hold up the repeats themselves for longer than the cap.
+        && ((replayedMs >= REPLAY_CAP_MS && messages >= HOLD_MESSAGES)
             || neverCame
             || messages > REPLAY_CAP_MESSAGES + HOLD_MESSAGES)) {
       link.endReplay();

@@ -133,7 +133,9 @@ final class UnabatedSession implements Session {
 
   private boolean predatesOpen(Frame frame) {
     long modifiedMs = Updates.modifiedMs(frame);
-    return modifiedMs != Version.ABSENT && modifiedMs <= openedAtMs;
+    // A time that has not come yet shows a wrong clock, and so cannot show that the frame is live.
+    return (modifiedMs != Version.ABSENT && modifiedMs <= openedAtMs)
+        || new Version(Version.ABSENT, modifiedMs).isAheadOf(link.nowMs());
   }
 
   private void onGap(Json notice) {
