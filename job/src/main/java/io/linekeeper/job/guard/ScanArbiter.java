@@ -241,6 +241,7 @@ final class ScanArbiter {
     Json scanned = Json.trusted(change.body());
     Version version = rules.version(scanned);
     boolean rises = version.hasReached(row.version);
+    boolean caughtUp = isLastWordOfStream(scanned, row.unsettled);
     boolean expected =
         row.doubt() != null
             || !rises
@@ -253,7 +254,7 @@ final class ScanArbiter {
     }
     if (!edit.body.equals(before)
         && (before.isMissing() || edit.body.isMissing() || moves(before, scanned))) {
-      row.aheadUntil = at + Event.Evidence.STREAM_DELAY_MS;
+      row.aheadUntil = caughtUp ? 0 : at + Event.Evidence.STREAM_DELAY_MS;
       edit.provenAt = 0;
       if (!expected && !edit.body.isMissing() && rules.isStreamed(before, edit.body)) {
         corrections.add(change.key(), scan, at);
@@ -262,6 +263,14 @@ final class ScanArbiter {
     edit.setVersion(rises ? row.version.highest(version) : version, at);
     row.wholeAt = Math.max(row.wholeAt, scan.asOf());
     row.unsettled = null;
+  }
+
+  /** A page that only agrees with the row that the stream sent last is not ahead of the stream. */
+  private boolean isLastWordOfStream(Json scanned, @Nullable Unsettled unsettled) {
+    return unsettled != null
+        && unsettled.replaces()
+        && unsettled.doubt() != Doubt.OLDER_PAGE
+        && !moves(Json.trusted(Slice.of(unsettled.updates())), scanned);
   }
 
   /** Whether the other row differs by more than what only REST has. */

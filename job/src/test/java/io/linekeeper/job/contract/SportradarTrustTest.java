@@ -296,6 +296,19 @@ class SportradarTrustTest {
   }
 
   @Test
+  void pageThatSettlesADisputeForTheStreamHoldsNoLaterFrameBack() {
+    totals();
+    summary(43, "");
+    script.rig.await("the audit", () -> points().contains(43L));
+    summary(44, "");
+    score(44);
+    script.rig.await("the settling scan", () -> points().contains(44L));
+    score(45);
+
+    assertThat(points()).containsExactly(41L, 43L, 44L, 45L);
+  }
+
+  @Test
   void pageThatOnlyAddsItsOwnFieldsHoldsNoFrameBack() {
     totals();
     int before = script.rig.topics().statuses().size();
