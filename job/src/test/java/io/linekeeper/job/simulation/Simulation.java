@@ -35,6 +35,11 @@ final class Simulation {
   private static final long LONGEST_TOUCH_MS = 8 * 60_000;
   private static final int STEPS_AFTER_A_STRIDE = 4;
 
+  /** Each round of so many steps of calm ends with no stride, so that a reload can finish. */
+  private static final int CALM_ROUND = 32;
+
+  private static final int STEPS_FOR_A_RELOAD = 8;
+
   private final RandomGenerator random;
   private final Clock clock;
   private final Scenario scenario;
@@ -195,7 +200,8 @@ final class Simulation {
       long calmMs = clock.nowMs() - startMs;
       boolean striding =
           calmMs > FINE_CALM_MS * (scenario.timing().shortened() ? 3 : 1)
-              && steps % STEPS_AFTER_A_STRIDE == 0;
+              && steps % STEPS_AFTER_A_STRIDE == 0
+              && steps % CALM_ROUND < CALM_ROUND - STEPS_FOR_A_RELOAD;
       if (striding) {
         networks.forEach(network -> network.witness.hinder(clock.nowMs() + Timing.STRIDE_MS));
       }
@@ -212,7 +218,7 @@ final class Simulation {
       if (missing == null) {
         return;
       }
-      if (calmMs > RECOVERY_MS && (steps + 1) % STEPS_AFTER_A_STRIDE == 0) {
+      if (calmMs > RECOVERY_MS && (steps + 1) % CALM_ROUND == 0) {
         throw new Broken(promise, missing.get());
       }
     }

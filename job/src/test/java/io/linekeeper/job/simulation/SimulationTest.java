@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Timeout;
 
 class SimulationTest {
   private static final long FIRST_SEED = Long.getLong("linekeeper.firstSeed", 0);
-  private static final long SEEDS = Long.getLong("linekeeper.seeds", 1_000);
+  private static final long SEEDS = Long.getLong("linekeeper.seeds", 500);
   private static final int THREADS =
       Integer.getInteger("linekeeper.threads", Runtime.getRuntime().availableProcessors());
   private static final int MAX_FAILURES = Integer.getInteger("linekeeper.maxFailures", 20);

@@ -35,7 +35,9 @@ final class Witness {
 
   void onWithheld(Fault fault, Frame.Subject subject, long sentAtMs, long nowMs) {
     Oracle oracle = oracles.get(subject.channel());
-    if (oracle != null) {
+    // Only Unabated's contract says to ignore a row with no id. Elsewhere that is a known loss.
+    boolean known = fault == TransportFault.RENAMED_IDS && !subject.channel().equals("lines");
+    if (oracle != null && !known) {
       oracle.onWithheld(causeOf(fault), subject.keys(), sentAtMs, nowMs);
     }
   }
