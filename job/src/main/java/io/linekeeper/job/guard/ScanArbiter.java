@@ -144,10 +144,15 @@ final class ScanArbiter {
       // A removal may have no version of its own, so a row that is newer than its mark proves
       // nothing.
       // Nor does a time that has not come yet.
-      if (newer
-          && order == Version.Order.NEWER
-          && !edit.wasRemovedByProvider()
-          && !version.isAheadOf(at)) {
+      boolean wins =
+          newer
+              && order == Version.Order.NEWER
+              && !edit.wasRemovedByProvider()
+              && !version.isAheadOf(at);
+      if (wins && mayBeBackdated(row)) {
+        supplement(edit, change, "version-conflict");
+        row.unsettled = Unsettled.since(Doubt.VERSION_CONFLICT, row.heardAt(), row.heardAt());
+      } else if (wins) {
         take(edit, change, scan, at);
       } else {
         supplement(edit, change, order == Version.Order.OLDER ? "older-version" : "rest-lag");
@@ -179,6 +184,18 @@ final class ScanArbiter {
     return edit.body.isMissing()
         ? !edit.row.version.equals(Version.NONE) || losses.untilMs(scan.scope()) == 0
         : moves(edit.body, scanned);
+  }
+
+  /**
+   * Whether the held version came in a live frame although its time was long past. It may then be
+   * the provider's latest word, and a higher version on a trailing page the one that it replaced.
+   */
+  private static boolean mayBeBackdated(HeldRow row) {
+    long stampMs = row.version.modifiedMs();
+    return row.versionAt <= row.touchedAt
+        && row.wholeAt >= row.versionAt
+        && stampMs != Version.ABSENT
+        && stampMs < row.versionAt - Event.Evidence.STREAM_DELAY_MS;
   }
 
   /** Whether the page has the very version that the stream sent last. */

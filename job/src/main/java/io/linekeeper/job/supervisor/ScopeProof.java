@@ -103,6 +103,10 @@ final class ScopeProof {
     settledAt = list.settledAt;
     freshSince = Math.max(freshSince, list.freshSince);
     gapClosedAt = list.gapClosedAt;
+    if (list.suspectedAt != 0) {
+      // What was discarded before it was listed may have been about it.
+      auditEarly(list.suspectedAt);
+    }
   }
 
   /** Returns whether this opens a gap. */
@@ -190,7 +194,7 @@ final class ScopeProof {
     boolean repeat = last != null && last.reasons().containsAll(reasons);
     long longestMs = listing.metered() ? LONGEST_METERED_WAIT_MS : LONGEST_WAIT_MS;
     // A regular audit is spaced by its interval, and waits no longer for gaps that are over.
-    attempts = purpose == Purpose.AUDIT && failure == null && isAuditDue(now) ? 0 : attempts;
+    attempts = !state.hasGap() && failure == null && isAuditDue(now) ? 0 : attempts;
     int doublings = listing.metered() && failure != null ? 3 * attempts : attempts;
     long waitMs =
         repeat
