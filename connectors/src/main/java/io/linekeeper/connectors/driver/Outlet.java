@@ -231,8 +231,7 @@ final class Outlet {
 
   void suspect(String name) {
     outbox.addUnjournaled(
-        new Event.Evidence(
-            topic(name), time.now(), TopicId.WHOLE, Event.Evidence.Kind.DISCARDED, 0));
+        new Event.Evidence(topic(name), time.now(), TopicId.WHOLE, Event.Evidence.Kind.PAUSED, 0));
   }
 
   void reject(String name, String reason, String detail, Slice sample) {
@@ -399,11 +398,7 @@ final class Outlet {
     channels.forEach(
         (name, channel) -> {
           if (!channel.proven) {
-            gap(
-                name,
-                TopicId.WHOLE,
-                GapReason.CONNECT,
-                "Loading what the provider sent before this connection.");
+            gap(name, TopicId.WHOLE, GapReason.CONNECT, GapReason.LOADING);
           }
         });
   }

@@ -154,6 +154,8 @@ final class PageMemory {
             .removeIf(row -> row.scannedAtMs != scan.at() && row.changedAtMs < scan.asOf());
       } else {
         unsettle(nowMs);
+        // Every row will be passed on in full again, and a board may fail for hours.
+        rows.values().removeIf(row -> !row.sampled);
       }
     }
 

@@ -2,9 +2,11 @@ package io.linekeeper.connectors.sharpapi;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -22,10 +24,16 @@ final class AuditRotation {
   /** An id that a request's list of events, and a line of the memo, can carry. */
   private static final Pattern USABLE = Pattern.compile("[^,\\p{Cntrl}]{1,128}");
 
+  private static final int MAX_IN_PLAY = 5;
+
   /** Stands for every event that cannot be asked for. */
   private static final String OTHERS = "";
 
   private final Map<String, Long> rowsByEvent = new HashMap<>();
+
+  /** The events that were last seen in play, the latest last. Not stored. */
+  private final Set<String> inPlay = new LinkedHashSet<>();
+
   private boolean counted;
   private String lastAudited;
 
@@ -65,6 +73,13 @@ final class AuditRotation {
     }
   }
 
+  /** A stream that has stopped shows first where prices move, so such events are in every audit. */
+  void inPlay(String event) {
+    if (inPlay.add(event) && inPlay.size() > MAX_IN_PLAY) {
+      inPlay.remove(inPlay.iterator().next());
+    }
+  }
+
   /** False until a snapshot or a scan has shown the table's size. */
   boolean isCounted() {
     return counted;
@@ -74,18 +89,28 @@ final class AuditRotation {
     return rowsByEvent.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  /** The next events in turn, as many as have about this many rows. */
+  /** A few events in play and then the next in turn, as many as have about this many rows. */
   List<String> next(long maxRows) {
     NavigableMap<String, Long> sorted = new TreeMap<>(rowsByEvent);
     String from = sorted.higherKey(lastAudited) == null ? OTHERS : lastAudited;
     List<String> events = new ArrayList<>();
     long taken = 0;
+    for (String event : inPlay) {
+      Long rows = event.equals(OTHERS) ? null : rowsByEvent.get(event);
+      if (rows != null && taken + rows <= maxRows / 4) {
+        taken += rows;
+        events.add(event);
+      }
+    }
+    boolean first = true;
     for (Map.Entry<String, Long> event : sorted.tailMap(from, false).entrySet()) {
-      taken += event.getValue();
-      if (events.size() == MAX_EVENTS_PER_AUDIT || (taken > maxRows && !events.isEmpty())) {
+      // The last of the list marks where the rotation stands.
+      taken += events.remove(event.getKey()) ? 0 : event.getValue();
+      if (events.size() == MAX_EVENTS_PER_AUDIT || (taken > maxRows && !first)) {
         break;
       }
       events.add(event.getKey());
+      first = false;
     }
     return events;
   }

@@ -135,7 +135,10 @@ final class Rows {
     if (!key.isEmpty() && sse && channel == Channel.GAMESTATE) {
       slate.add(key);
     }
-    inPlay = inPlay || row.get("is_live").isTrue();
+    if ((origin == Origin.SNAPSHOT || !inPlay) && row.get("is_live").isTrue()) {
+      inPlay = true;
+      rotation.inPlay(row.get(OddsRules.EVENT).textOr(""));
+    }
     if (stub == null && !key.isEmpty() && key.length() <= Change.MAX_KEY_CHARS) {
       return key;
     }

@@ -80,7 +80,7 @@ final class GameScan implements Scan {
 
   @Override
   public void read(Reply reply, Output out) throws IOException {
-    if (reply.status() == 404) {
+    if (reply.status() == 404 && brief.isMissing()) {
       missing = true;
       return;
     }

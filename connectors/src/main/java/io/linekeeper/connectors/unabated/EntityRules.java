@@ -4,26 +4,37 @@ import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.connectors.dialect.Timestamps;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Version;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * Events, sources, teams and players: updates merge, and a REST row is the whole row.
  *
- * @param streamed false for a channel that only REST has
+ * @param wholeFields what an update must spell out to be whole; none for a channel that only REST
+ *     has
  */
-record EntityRules(boolean streamed) implements RowRules {
+record EntityRules(List<String> wholeFields) implements RowRules {
+  static final EntityRules EVENTS =
+      new EntityRules(List.of("statusId", "eventStart", "gameClock", "eventTeams"));
+  static final EntityRules SOURCES = new EntityRules(List.of("name", "isActive", "statusId"));
+  static final EntityRules UNSTREAMED = new EntityRules(List.of());
+
   /** What the stream never sends. */
   private static final Set<String> REST_ONLY = Set.of("disabledMarketTypeIds");
 
-  /** Whether the update sets every field that has a value in the held row, but for these. */
-  static boolean covers(Json held, Json update, Set<String> except) {
-    return held.fields().entrySet().stream()
-        .allMatch(
-            field ->
-                !update.get(field.getKey()).isMissing()
-                    || except.contains(field.getKey())
-                    || Meaning.isBlank(field.getValue()));
+  /**
+   * Whether the update sets the required fields, and all that have a value in the held row but for
+   * these.
+   */
+  static boolean covers(Json held, Json update, List<String> required, Set<String> except) {
+    return required.stream().noneMatch(name -> update.get(name).isMissing())
+        && held.fields().entrySet().stream()
+            .allMatch(
+                field ->
+                    !update.get(field.getKey()).isMissing()
+                        || except.contains(field.getKey())
+                        || Meaning.isBlank(field.getValue()));
   }
 
   static boolean isNewer(Json held, Json scanned) {
@@ -53,13 +64,13 @@ record EntityRules(boolean streamed) implements RowRules {
 
   @Override
   public boolean isWhole(Json held, Json update) {
-    return covers(held, update, REST_ONLY);
+    return covers(held, update, wholeFields, REST_ONLY);
   }
 
   /** A row's time may move with a field that only REST has, so its status has to differ too. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {
-    return streamed
+    return !wholeFields.isEmpty()
         && isNewer(held, scanned)
         && Stream.of("statusId", "gameClock", "eventStart")
             .anyMatch(name -> !Meaning.same(held.get(name), scanned.get(name)));

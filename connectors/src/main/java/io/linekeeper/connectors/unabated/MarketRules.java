@@ -3,6 +3,7 @@ package io.linekeeper.connectors.unabated;
 import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Version;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -10,6 +11,9 @@ import java.util.Set;
 final class MarketRules implements RowRules {
   /** The stream's markets often come without these, and are none the less right. */
   private static final Set<String> LABELS = Set.of("sideName", "betSubType");
+
+  private static final List<String> WHOLE_FIELDS =
+      List.of("eventId", "betTypeId", "periodTypeId", "sideIndex", "live");
 
   /** The market with what a board's tree says of it; the market itself if the two agree. */
   static Json fill(Json market, Json fromTree) {
@@ -38,7 +42,7 @@ final class MarketRules implements RowRules {
 
   @Override
   public boolean isWhole(Json held, Json update) {
-    return EntityRules.covers(held, update, LABELS);
+    return EntityRules.covers(held, update, WHOLE_FIELDS, LABELS);
   }
 
   @Override

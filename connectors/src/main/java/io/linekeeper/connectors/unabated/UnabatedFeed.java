@@ -45,8 +45,9 @@ record UnabatedFeed(
     return switch (Channel.named(channel)) {
       case LINES -> new LineRules(linksRequired);
       case MARKETS -> new MarketRules();
-      case EVENTS, SOURCES -> new EntityRules(true);
-      case TEAMS, PLAYERS -> new EntityRules(false);
+      case EVENTS -> EntityRules.EVENTS;
+      case SOURCES -> EntityRules.SOURCES;
+      case TEAMS, PLAYERS -> EntityRules.UNSTREAMED;
     };
   }
 

@@ -1,5 +1,6 @@
 package io.linekeeper.job.guard;
 
+import io.linekeeper.connectors.dialect.RowRules;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
@@ -46,6 +47,13 @@ final class Edit {
 
   boolean wasRemovedByProvider() {
     return body.isMissing() && removal == HeldRow.Standing.REMOVED;
+  }
+
+  /** A removal that is stamped ahead of its time could never be undone, so it is not final. */
+  boolean isRemovedForGood(RowRules rules) {
+    return wasRemovedByProvider()
+        && rules.removalsAreFinal()
+        && !row.version.isAheadOf(row.versionAt);
   }
 
   void set(Json next, Change change) {

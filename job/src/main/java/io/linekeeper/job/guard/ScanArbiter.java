@@ -28,8 +28,12 @@ final class ScanArbiter {
   private final Tally tally;
   private final Findings findings;
 
-  /** By scope and key, the open scans' rows that may be older than the held ones. */
-  private final Map<String, Map<String, Change>> lower = new HashMap<>();
+  /**
+   * By scope and key, the open scans' rows that may be older than the held ones or would settle a
+   * doubt. They wait for the end of their scan, which fails if its page turns out to trail the
+   * stream.
+   */
+  private final Map<String, Map<String, Change>> waiting = new HashMap<>();
 
   ScanArbiter(
       RowRules rules, Losses losses, Corrections corrections, Tally tally, Findings findings) {
@@ -56,7 +60,7 @@ final class ScanArbiter {
     row.seenAt = scan.at();
     if (change.kind() == Change.Kind.SAME) {
       if (unsettled != null && unsettled.doubt() == Doubt.OLDER_PAGE) {
-        keepLower(
+        keepForEnd(
             scan,
             new Change(
                 Change.Kind.REPLACE,
@@ -79,7 +83,7 @@ final class ScanArbiter {
         keysDiffer(edit, scan);
       }
     } else {
-      weigh(edit, change, scan, at, shielded);
+      weigh(edit, change, scan, at, null);
     }
   }
 
@@ -92,8 +96,13 @@ final class ScanArbiter {
   }
 
   /** Takes the rows of a scan that have waited for its end. */
-  Collection<Change> takeLower(String scope) {
-    return Objects.requireNonNullElse(lower.remove(scope), Map.<String, Change>of()).values();
+  Collection<Change> takeWaiting(String scope) {
+    return Objects.requireNonNullElse(waiting.remove(scope), Map.<String, Change>of()).values();
+  }
+
+  /** One of those rows, once its scan is complete. */
+  void acceptAtEnd(Edit edit, Change change, Event.Begin scan, Event.End end) {
+    weigh(edit, change, scan, end.at(), end);
   }
 
   /**
@@ -101,15 +110,11 @@ final class ScanArbiter {
    * after the held version came, or if that version's time had not yet come. Otherwise the page may
    * just be stale, and the key is in doubt.
    */
-  void settleLower(Edit edit, Change change, Event.Begin scan, Event.End end) {
-    if (edit.row.heardAt() >= scan.asOf()) {
-      return;
-    }
-    if (end.reaches() > edit.row.versionAt
-        || edit.row.version.isAheadOf(edit.row.versionAt)
-        || order(Json.trusted(change.body()), edit.body, edit.row.version) == Version.Order.TIED) {
+  private void settleLower(Edit edit, Change change, Event.Begin scan, Event.End end) {
+    if (end.reaches() > edit.row.versionAt || edit.row.version.isAheadOf(edit.row.versionAt)) {
       take(edit, change, scan, end.at());
     } else if (change.kind() != Change.Kind.REMOVE) {
+      supplement(edit, change, "older-version");
       Slice body = change.body();
       byte[] kept = Arrays.copyOfRange(body.array(), body.offset(), body.offset() + body.length());
       edit.place(change.scope());
@@ -117,16 +122,16 @@ final class ScanArbiter {
     }
   }
 
-  private void weigh(Edit edit, Change change, Event.Begin scan, long at, boolean shielded) {
+  /**
+   * @param end null while the scan is open
+   */
+  private void weigh(Edit edit, Change change, Event.Begin scan, long at, Event.@Nullable End end) {
     HeldRow row = edit.row;
+    boolean shielded = row.heardAt() >= scan.asOf();
     Json scanned = Json.trusted(change.body());
     Version version = rules.version(scanned);
     boolean newer = version.comparedTo(row.version) == Version.Order.NEWER;
-    if (!newer
-        && change.kind() != Change.Kind.REMOVE
-        && edit.wasRemovedByProvider()
-        && rules.removalsAreFinal()
-        && !row.version.isAheadOf(row.versionAt)) {
+    if (!newer && change.kind() != Change.Kind.REMOVE && edit.isRemovedForGood(rules)) {
       tally.add("refusedUpdates", "removed");
       return;
     }
@@ -136,7 +141,10 @@ final class ScanArbiter {
         unsettled != null
             && scan.asOf() > losses.untilMs(scan.scope())
             && (!shielded || scan.asOf() > unsettled.sinceMs());
-    if (unsettled != null && settles && shielded) {
+    boolean mayFail = end == null && scan.kind() == ScanKind.REST;
+    if (settles && mayFail) {
+      keepForEnd(scan, change);
+    } else if (unsettled != null && settles && shielded) {
       applyOver(edit, change, scan, at, unsettled, order);
     } else if (unsettled != null && !settles && unsettled.doubt() != null) {
       supplement(edit, change, "rest-lag");
@@ -161,15 +169,16 @@ final class ScanArbiter {
           row.unsettled = Unsettled.since(null, at, row.touchedAt);
         }
       }
-    } else if (order == Version.Order.TIED && waitsForEnd(edit, scanned, scan)) {
-      keepLower(scan, change);
+    } else if (mayFail && order == Version.Order.TIED && waitsForEnd(edit, scanned, scan)) {
+      keepForEnd(scan, change);
     } else if (order != Version.Order.OLDER || isConfirmed(scanned, unsettled)) {
       take(edit, change, scan, at);
-    } else if (edit.body.isMissing() || !rules.reload(edit.body, scanned).equals(edit.body)) {
-      supplement(edit, change, "older-version");
-      keepLower(scan, change);
-    } else {
+    } else if (!edit.body.isMissing() && rules.reload(edit.body, scanned).equals(edit.body)) {
       row.unsettled = null;
+    } else if (end == null) {
+      keepForEnd(scan, change);
+    } else {
+      settleLower(edit, change, scan, end);
     }
   }
 
@@ -178,7 +187,7 @@ final class ScanArbiter {
    * So a row that differs without being newer waits, unless it is a new key in a load.
    */
   private boolean waitsForEnd(Edit edit, Json scanned, Event.Begin scan) {
-    if (rules.version(scanned).equals(Version.NONE) || scan.kind() != ScanKind.REST) {
+    if (rules.version(scanned).equals(Version.NONE)) {
       return false;
     }
     return edit.body.isMissing()
@@ -259,8 +268,12 @@ final class ScanArbiter {
     Version version = rules.version(scanned);
     boolean rises = version.hasReached(row.version);
     boolean caughtUp = isLastWordOfStream(scanned, row.unsettled);
+    // A row that one page left out, and that is back unchanged, gave the stream nothing to tell.
+    boolean returns =
+        before.isMissing() && !version.equals(Version.NONE) && version.equals(row.version);
     boolean expected =
-        row.doubt() != null
+        returns
+            || row.doubt() != null
             || !rises
             || losses.untilMs(scan.scope()) != 0
             || edit.removal == HeldRow.Standing.UNREADABLE;
@@ -304,8 +317,8 @@ final class ScanArbiter {
     }
   }
 
-  private void keepLower(Event.Begin scan, Change change) {
-    lower.computeIfAbsent(scan.scope(), scope -> new LinkedHashMap<>()).put(change.key(), change);
+  private void keepForEnd(Event.Begin scan, Change change) {
+    waiting.computeIfAbsent(scan.scope(), scope -> new LinkedHashMap<>()).put(change.key(), change);
   }
 
   /**

@@ -215,7 +215,7 @@ final class ShardGuard {
       // Until the snapshot has given a row, nothing says that the held one is current.
       losses.add(scan.scope(), scan.at() - 1);
     }
-    pages.takeLower(scan.scope());
+    pages.takeWaiting(scan.scope());
     state.scans.remove(scan.scope());
     state.scans.put(scan.scope(), scan);
   }
@@ -226,7 +226,7 @@ final class ShardGuard {
             ? end.scope()
             : state.scans.keySet().stream().reduce(TopicId.WHOLE, (older, newer) -> newer);
     Event.Begin scan = state.scans.remove(scope);
-    Collection<Change> lower = pages.takeLower(scope);
+    Collection<Change> waiting = pages.takeWaiting(scope);
     if (scan == null || !end.complete()) {
       return;
     }
@@ -234,8 +234,8 @@ final class ShardGuard {
       adopter.end(scan, at);
       return;
     }
-    for (Change change : lower) {
-      edit(change.key(), Origin.REPAIR, edit -> pages.settleLower(edit, change, scan, end));
+    for (Change change : waiting) {
+      edit(change.key(), Origin.REPAIR, edit -> pages.acceptAtEnd(edit, change, scan, end));
     }
     sweep(scan);
     settleUnlisted(scan);

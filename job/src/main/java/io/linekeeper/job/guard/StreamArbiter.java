@@ -55,11 +55,7 @@ final class StreamArbiter {
     Version version = rules.version(update);
     Version.Order order = version.comparedTo(edit.row.version);
     boolean removal = change.kind() == Change.Kind.REMOVE;
-    if (!removal
-        && order != Version.Order.NEWER
-        && edit.wasRemovedByProvider()
-        && rules.removalsAreFinal()
-        && !edit.row.version.isAheadOf(edit.row.versionAt)) {
+    if (!removal && order != Version.Order.NEWER && edit.isRemovedForGood(rules)) {
       refuse(order == Version.Order.OLDER ? "older-version" : "removed");
     } else if (!version.hasReached(edit.row.version)) {
       acceptLower(edit, change, frame, order);

@@ -54,6 +54,7 @@ final class TopicComparison {
   }
 
   private void rewrite(String key, HeldRow row, long at) {
+    // The row is a copy, so this only gives a removal's record its time.
     row.receivedAt = row.standing == HeldRow.Standing.PUBLISHED ? row.receivedAt : at;
     publisher.rewrite(key, row);
     findings.evidence(Event.Evidence.Kind.REWRITTEN, TopicId.WHOLE, at);

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether the stream delivers what changes. The first audit to show that it does not brings a new
  * stream. If the next does too, or if nearly all updates are being discarded, the topic is not
- * trusted until changes arrive again and an audit that knows of them finds nothing lost.
+ * trusted until changes arrive again and an audit that knows of them finds nothing lost. A scope
+ * that cannot be audited then holds back only itself.
  */
 final class Drift {
   private static final int RECURS = 2;
@@ -24,6 +25,11 @@ final class Drift {
    * A new stream brings a gap on every channel, so after the second they grow rarer, down to this.
    */
   private static final int MOST_AUDITS_PER_RECONNECT = 16;
+
+  private static final Verdict DRIFTING =
+      Verdict.syncing(
+          "drift",
+          "Audits find changes that the stream never delivered. Waiting to see the stream work.");
 
   private static final long REPEAT_REQUEST_MS = 2_500;
   private static final long FIRST_RECHECK_MS = 5_000;
@@ -144,7 +150,7 @@ final class Drift {
         any |= scope.state.drifts > 0;
       }
     }
-    starved &= any || workingAt == 0;
+    starved &= workingAt == 0 || proof.scopes().stream().anyMatch(this::holdsBackTopic);
     if (!any) {
       audits.clear();
     }
@@ -177,11 +183,19 @@ final class Drift {
           "discarded",
           "The provider has been sending updates that cannot be used. See the rejects topic.");
     }
-    return wantsReconnect || proof.scopes().stream().anyMatch(scope -> scope.state.drifts >= RECURS)
-        ? Verdict.syncing(
-            "drift",
-            "Audits find changes that the stream never delivered. Waiting to see the stream work.")
+    return wantsReconnect || proof.scopes().stream().anyMatch(this::holdsBackTopic)
+        ? DRIFTING
         : null;
+  }
+
+  /** Why nothing that the stream gives of this scope can be trusted, or null. */
+  @Nullable Verdict trouble(ScopeProof scope) {
+    return scope.state.drifts >= RECURS ? DRIFTING : null;
+  }
+
+  private boolean holdsBackTopic(ScopeProof scope) {
+    return scope.state.drifts >= RECURS
+        && (workingAt == 0 || (scope.listing().inPlay() && !scope.isFailing()));
   }
 
   private void recheck(ScopeProof scope, long durable) {

@@ -178,11 +178,23 @@ final class ScopeProof {
     request = null;
   }
 
+  /** Whether its last scan failed. */
+  boolean isFailing() {
+    return failure != null;
+  }
+
   boolean isWaiting() {
     return request != null;
   }
 
-  /** The request to send now, or null. */
+  /**
+   * The request to send now, or null.
+   *
+   * <p>Say that a board keeps answering 500. Its requests go out 0.5, 1, 2, 4 s and so on after
+   * each failure, up to a minute; on a monthly quota 2, 16, 128 s, up to half an hour. A request
+   * that gets no outcome at all is sent again under its id after 5, 10, 20 s. A success with no gap
+   * open, or ten seconds in which nothing is due, starts the count afresh.
+   */
   @Nullable RepairRequest request(TopicId topic, long now, Supplier<String> ids) {
     Purpose purpose = due(now);
     if (purpose == null) {
@@ -318,11 +330,11 @@ final class ScopeProof {
       boolean worthFreshness = !listing.metered() && (listing.inPlay() || state.scannedAt == 0);
       return state.urgentAt != 0 && worthFreshness ? Purpose.REPAIR : null;
     }
-    // A board that is fetched twice in one rebuild says nothing new.
-    if (state.choreAt != 0 && now >= comparedAt + lagMs) {
-      return Purpose.CHORE;
+    if (isAuditDue(now) || (earlyAuditAt != 0 && now >= earlyAuditAt)) {
+      return Purpose.AUDIT;
     }
-    return isAuditDue(now) || (earlyAuditAt != 0 && now >= earlyAuditAt) ? Purpose.AUDIT : null;
+    // A board that is fetched twice in one rebuild says nothing new.
+    return state.choreAt != 0 && now >= comparedAt + lagMs ? Purpose.CHORE : null;
   }
 
   private boolean isAuditDue(long now) {

@@ -173,7 +173,7 @@ public final class Supervisor {
 
   private void onEvidence(Event.Evidence evidence) {
     switch (evidence.kind()) {
-      case DISCARDED, ONLY_DISCARDED -> drift.onDiscarded(evidence, now);
+      case PAUSED, DISCARDED, ONLY_DISCARDED -> drift.onDiscarded(evidence, now);
       case CORRECTED -> drift.onCorrected(evidence, now);
       case REWRITTEN -> {
         // Any row that a consumer has read may be wrong until it has read the rewritten ones.
@@ -205,7 +205,10 @@ public final class Supervisor {
     }
     Judgement judgement = judge(link);
     Verdict verdict = judgement.verdict();
-    boolean trusts = verdict.state() == State.LIVE || judgement.freshSince() != 0;
+    boolean trusts =
+        verdict.state() == State.LIVE
+            || judgement.freshSince() != 0
+            || !judgement.liveScopes().isEmpty();
     long provenAt = trusts ? durable : now;
     long validUntil = provenAt + validMs();
     if (last != null
@@ -281,8 +284,12 @@ public final class Supervisor {
     Set<ScopeProof> proven = new HashSet<>();
     long freshSince = settled ? EVER : settledAt;
     Verdict first = null;
+    boolean healthy = !lagging && !proof.scopes().isEmpty();
     for (ScopeProof scope : proof.scopes()) {
+      Verdict drifting = drift.trouble(scope);
       Verdict trouble = scope.trouble(now, link.detail());
+      trouble = trouble == null ? drifting : trouble;
+      healthy &= drifting == null;
       boolean lacksRow =
           unfit.stream()
               .anyMatch(
@@ -307,7 +314,7 @@ public final class Supervisor {
         first != null ? first : settled && lagging ? LAGGING : AWAITS_CHECKPOINT,
         names(proof.scopes().stream().filter(proven::contains)),
         names(proof.scopes().stream().filter(scope -> !proven.contains(scope))),
-        lagging || proof.scopes().isEmpty() ? 0 : freshSince);
+        healthy ? freshSince : 0);
   }
 
   private static Verdict withdrawn(Event.Unfit row) {

@@ -89,13 +89,7 @@ final class TopicProof {
           ScopeProof.addGap(
               state,
               new Event.Gap(
-                  topic,
-                  now,
-                  scope.name(),
-                  GapReason.CONNECT,
-                  "Loading what the provider sent before this connection.",
-                  now,
-                  true));
+                  topic, now, scope.name(), GapReason.CONNECT, GapReason.LOADING, now, true));
         }
         proof = new ScopeProof(scope, state, now);
         if (list != null) {

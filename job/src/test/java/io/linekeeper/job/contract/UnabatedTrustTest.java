@@ -525,6 +525,34 @@ class UnabatedTrustTest {
   }
 
   @Test
+  void pageThatTrailsReopensNoLineThatGetsOnlyPartialUpdates() {
+    live();
+    String stale = board(0);
+    unabated.send(change(1, "'statusId':2"));
+    during(60, second -> movePriceOnly(1));
+
+    unabated.page(BOARD, stale);
+    during(200, second -> movePriceOnly(1));
+
+    assertThat(rig.topics().history("lines", "1").stream().skip(1))
+        .allMatch(row -> row.get("statusId").equals(Json.of(2)));
+  }
+
+  @Test
+  void lineThatOneBoardLeavesOutDoesNotCountAgainstTheStream() {
+    long fromMs = live();
+    String line = current(1).toString();
+    leave(1);
+    rig.await("the sweep", () -> !unabated.rows().containsKey("1"));
+
+    truth.get(1L).put(rig.nowMs(), line);
+    during(200, second -> move(2));
+
+    assertSettled(1);
+    assertThat(unabated.wasLiveSince(fromMs)).isTrue();
+  }
+
+  @Test
   void pageThatTrailsUndoesNoChangeThatLeftTheVersionAlone() {
     live(3);
     String stale = board(0);

@@ -321,6 +321,34 @@ class SupervisorTest {
   }
 
   @Test
+  void onceTheStreamWorksAScopeThatCannotBeAuditedHoldsBackOnlyItself() {
+    twoScopes(0);
+    evidence(Event.Evidence.Kind.ONLY_DISCARDED, TopicId.WHOLE);
+    tick();
+
+    updatedAt = nowMs;
+    run(3 * LAG_MS, "a");
+
+    assertThat(last().proof().liveScopes()).containsExactly("a");
+    assertThat(last().trusts("b", nowMs)).isFalse();
+    run(3 * LAG_MS, "a", "b");
+    assertThat(last().state()).isEqualTo(State.LIVE);
+  }
+
+  @Test
+  void aChoreThatGetsNoAnswerKeepsNoAuditWaiting() {
+    list(3 * 60_000, TopicId.WHOLE);
+    supervisor.accept(new Event.Chore(TOPIC, nowMs, TopicId.WHOLE));
+
+    pass(4 * 60_000);
+
+    assertThat(requests)
+        .extracting(RepairRequest::purpose)
+        .startsWith(Purpose.CHORE)
+        .endsWith(Purpose.AUDIT);
+  }
+
+  @Test
   void driftOutlivesARestart() {
     twoScopes(0);
     drift();

@@ -154,6 +154,8 @@ public sealed interface Event {
 
     /** What was seen. The name is what is stored. */
     public enum Kind {
+      /** Changes have stopped where some are due, which may be innocent. */
+      PAUSED,
       /** Updates that could not be used. */
       DISCARDED,
       /** The same, and next to nothing else is coming. */

@@ -21,6 +21,9 @@ public enum GapReason {
   READ_BACK,
   DRIFT;
 
+  /** The detail of a first load, and of any after a reconnect. */
+  public static final String LOADING = "Loading what the provider sent before this connection.";
+
   public String word() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
