@@ -267,7 +267,8 @@ final class ScanArbiter {
     Json scanned = Json.trusted(change.body());
     Version version = rules.version(scanned);
     boolean rises = version.hasReached(row.version);
-    boolean caughtUp = isLastWordOfStream(scanned, row.unsettled);
+    boolean caughtUp =
+        change.kind() != Change.Kind.REMOVE && isLastWordOfStream(scanned, row.unsettled);
     // A row that one page left out, and that is back unchanged, gave the stream nothing to tell.
     boolean returns =
         before.isMissing() && !version.equals(Version.NONE) && version.equals(row.version);

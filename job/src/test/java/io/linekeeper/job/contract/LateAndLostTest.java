@@ -184,6 +184,24 @@ class LateAndLostTest {
   }
 
   @Test
+  void aPageThatListsADisputedPlayAsDeletedRemovesIt() {
+    SportradarScript script = new SportradarScript();
+    script.schedule(TODAY, game("g", "inprogress"));
+    script.playByPlay("g", "inprogress", play("e", 5, "first"));
+    script.connectUntilLive("events");
+    script.page(
+        "/games/g/pbp.json",
+        SportradarScript.with(
+            game("g", "inprogress"), "'periods':[],'deleted_events':[{'id':'e'}]"));
+
+    script.push("g", play("e", 1, "older"));
+    script.rig.advance(ofSeconds(30));
+
+    assertThat(script.descriptions("g:e")).containsExactly("first", "removed");
+    assertThat(script.rig.state("events")).isEqualTo(State.LIVE);
+  }
+
+  @Test
   void aResyncKeepsAGameWhoseRowsAreStillQueued() {
     SportradarScript script = new SportradarScript();
     script.connectUntilLive("events");

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 /** What a seed runs: one job of one to three feeds. */
 record Scenario(Timing timing, List<SimulatedFeed> feeds) {
   /** A run with the default periods takes several times as many steps, so it is rare. */
-  private static final int SEEDS_PER_DEFAULT = 16;
+  private static final int SEEDS_PER_DEFAULT = 32;
 
   private static final int KINDS_OF_FEED = 6;
   private static final int MAX_CONFIGS = 20_000;

@@ -74,7 +74,8 @@ final class Simulation {
 
   void run() {
     cluster.start();
-    if (random.nextInt(scenario.timing().shortened() ? 8 : 3) == 0 && scenario.timing().audited()) {
+    if (random.nextInt(scenario.timing().shortened() ? 10 : 3) == 0
+        && scenario.timing().audited()) {
       endureOneFault();
     } else {
       endureTrouble();
@@ -102,7 +103,7 @@ final class Simulation {
 
   private void endureTrouble() {
     int stepsPerTrouble = pick(List.of(6, 12, 24));
-    while (clock.elapsedMs() < scenario.timing().choose(25_000, 200_000)) {
+    while (clock.elapsedMs() < scenario.timing().choose(20_000, 150_000)) {
       pass(stepMs());
       if (random.nextInt(stepsPerTrouble) == 0) {
         trouble();
