@@ -6,6 +6,8 @@ import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Version;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The order of a play's versions. {@code sequence} is no part of it: it sorts one play among the
@@ -52,6 +54,12 @@ record PlayRules(Sport sport, Filters filters) implements RowRules {
         : version(scanned).comparedTo(version(held)) == Version.Order.NEWER;
   }
 
+  /** REST and Push put {@code reference} in different team objects of the same play. */
+  @Override
+  public boolean restates(Json held, Json scanned) {
+    return sameButForReferences(held, reload(held, scanned));
+  }
+
   @Override
   public boolean sweepable(Json row) {
     return sport != Sport.BASEBALL
@@ -62,5 +70,23 @@ record PlayRules(Sport sport, Filters filters) implements RowRules {
   @Override
   public boolean removalsAreFinal() {
     return true;
+  }
+
+  private static boolean sameButForReferences(Json one, Json other) {
+    if (one.isObject() && other.isObject()) {
+      return Stream.concat(one.fields().keySet().stream(), other.fields().keySet().stream())
+          .distinct()
+          .allMatch(
+              name ->
+                  name.equals("reference") || sameButForReferences(one.get(name), other.get(name)));
+    }
+    if (one.isArray() && other.isArray()) {
+      List<Json> these = one.elements();
+      List<Json> those = other.elements();
+      return these.size() == those.size()
+          && IntStream.range(0, these.size())
+              .allMatch(i -> sameButForReferences(these.get(i), those.get(i)));
+    }
+    return one.sameValue(other);
   }
 }

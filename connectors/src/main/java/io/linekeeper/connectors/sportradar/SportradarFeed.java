@@ -42,7 +42,7 @@ record SportradarFeed(
     Channel channel = Channel.of(word);
     return switch (channel) {
       case EVENTS, PULSE -> new PlayRules(api.league().sport, connection(channel).filters());
-      default -> new TotalsRules();
+      default -> new TotalsRules(channel);
     };
   }
 

@@ -12,13 +12,18 @@ import java.util.function.BiPredicate;
  * football's categories, which stand beside the id, and the NHL's strengths, which stand in {@code
  * statistics} and {@code goaltending}.
  */
-final class TotalsRules implements RowRules {
+record TotalsRules(Channel channel) implements RowRules {
   /** REST and Push give a row other fields, so only a number that both have can show a loss. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {
+    // Beside a team's totals a page has its score, which changes with no message on this feed.
+    Json totals =
+        channel == Channel.STATISTICS
+            ? GameFields.where(scanned, (name, value) -> value.isObject())
+            : scanned;
     return anyPair(
         held,
-        scanned,
+        totals,
         (mine, theirs) -> mine.isNumber() && theirs.isNumber() && !mine.sameValue(theirs));
   }
 
