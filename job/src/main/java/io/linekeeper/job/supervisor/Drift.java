@@ -142,7 +142,12 @@ final class Drift {
     connectedAt = open && !connected ? tick.at() : connectedAt;
     connected = open;
     wantsReconnect &= open;
-    workingAt = workingAt == 0 && tick.lastUpdateAt() > blamedAt ? tick.lastUpdateAt() : workingAt;
+    if (workingAt == 0 && tick.lastUpdateAt() > blamedAt) {
+      workingAt = tick.lastUpdateAt();
+      if (starved) {
+        distrustScopesNotInPlay(tick.at());
+      }
+    }
     boolean any = false;
     for (ScopeProof scope : proof.scopes()) {
       if (scope.state.drifts > 0) {
@@ -213,6 +218,19 @@ final class Drift {
           Math.max(
               workingAt + listing.lagMs(),
               scope.comparedAt() + Math.max(listing.lagMs(), pauseMs)));
+    }
+  }
+
+  /** They get no early audit, and yet some of what was discarded may have been about them. */
+  private void distrustScopesNotInPlay(long now) {
+    String detail = "The provider has sent updates that could not be used.";
+    for (ScopeProof scope : proof.scopes()) {
+      if (!scope.listing().inPlay()) {
+        proof.gap(
+            new Event.Gap(
+                topic, now, scope.listing().name(), GapReason.UNREADABLE, detail, blamedAt, false),
+            now);
+      }
     }
   }
 

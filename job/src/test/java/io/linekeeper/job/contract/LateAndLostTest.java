@@ -263,6 +263,24 @@ class LateAndLostTest {
     assertThat(script.rig.topics().status("events").reason()).isEqualTo("discarded");
   }
 
+  @Test
+  void aClosedGameIsReadAgainAfterARunOfDiscards() {
+    SportradarScript script = new SportradarScript("audit-interval: off");
+    script.closedGames(1, game("g", "inprogress"));
+    script.playByPlay("g", "inprogress", play("e", 1, "first"));
+    script.connectUntilLive("events");
+    script.playByPlay("g0", "closed", play("e", 2, "corrected"));
+    for (int messages = 0; messages < 5; messages++) {
+      script.stream.message(SportradarScript.json("{'body':{'event':{'id':'e'}}}"));
+    }
+    script.rig.advance(ofSeconds(1));
+
+    script.push("g", play("e", 1, "first"));
+    script.rig.awaitLive("events");
+
+    assertThat(script.descriptions("g0:e")).containsExactly("final", "corrected");
+  }
+
   /** A whole line whose two clocks both show that time. */
   private static String priced(long id, int price, long atMs) {
     return line(

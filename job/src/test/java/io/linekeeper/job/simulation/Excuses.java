@@ -32,6 +32,8 @@ final class Excuses {
     DEAD_STREAM,
     /** Its frame looked like one of a new type, which a healthy provider may add at any time. */
     DISGUISED,
+    /** An older frame was sent after it. If that is all that came, it looked like the newest. */
+    REORDERED,
     /** A page from before it was served, and nothing showed the page's age. */
     STALE_PAGE
   }
@@ -133,7 +135,10 @@ final class Excuses {
   /** Whether a partial update may have been applied to a row that lacks an unheard change. */
   boolean mayBeMixed(KeyHistory key) {
     return lossesOf(key).stream()
-        .anyMatch(loss -> loss.cause() == Cause.STALE_PAGE || loss.last() > key.floor);
+        .anyMatch(
+            loss ->
+                loss.cause() == Cause.STALE_PAGE
+                    || (loss.cause() != Cause.REORDERED && loss.last() > key.floor));
   }
 
   /** The earliest step that a record received at that time may stand for. */
@@ -176,6 +181,11 @@ final class Excuses {
    * An excuse ends when an audit that can see the change is due, or the status says it was made.
    */
   private boolean stands(Loss loss, KeyHistory key, int audits, Status status, long atMs) {
+    if (loss.cause() == Cause.REORDERED) {
+      // Only the scan that proves the scope again can show it.
+      return status.state() != Status.State.LIVE
+          && !status.proof().liveScopes().contains(key.scope);
+    }
     long lagMs = feed.lagMs(key.scope);
     long visibleAtMs = loss.atMs() + lagMs;
     long scanMs = feed.timing.scanMs();

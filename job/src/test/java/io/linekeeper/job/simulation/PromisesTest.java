@@ -18,6 +18,7 @@ import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.Frame;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.TransportFault;
+import io.linekeeper.simulator.unabated.UnabatedFault;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.BeforeEach;
@@ -226,6 +227,17 @@ class PromisesTest {
     pass(FOUND_BY_MS);
     witness.onStalePage(cachedAtMs, nowMs, nowMs);
     assertBreaks(Promise.FORWARD, () -> publish(key, envelope(old).put("origin", "repair")));
+  }
+
+  @Test
+  void aFrameOutOfOrderIsExcusedOnlyUntilItsScopeIsProven() {
+    publish(key, envelope(row(key)).put("provenAt", nowMs));
+    witness.onFault(UnabatedFault.OUT_OF_ORDER, nowMs);
+    move(key);
+    hear();
+
+    assertKeeps(() -> syncing(freshSince(1)));
+    assertBreaks(Promise.TRUE, () -> syncing(proving(BOARD)));
   }
 
   @Test

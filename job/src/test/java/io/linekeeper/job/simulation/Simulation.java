@@ -197,6 +197,7 @@ final class Simulation {
   private void await(Promise promise, Supplier<Supplier<String>> shortfall) {
     long startMs = clock.nowMs();
     long touchAtMs = startMs;
+    boolean resynced = false;
     for (int steps = 1; ; steps++) {
       long calmMs = clock.nowMs() - startMs;
       boolean striding =
@@ -215,6 +216,12 @@ final class Simulation {
         cluster.resync();
       }
       cluster.step();
+      if (!resynced
+          && calmMs > RECOVERY_MS / 2
+          && networks.stream().anyMatch(Simulation::mayNeedAResync)) {
+        resynced = true;
+        cluster.resync();
+      }
       Supplier<String> missing = shortfall.get();
       if (missing == null) {
         return;
@@ -225,7 +232,20 @@ final class Simulation {
     }
   }
 
+  /** With no audits, nothing reads a closed game again for a stray frame that names no game. */
+  private static boolean mayNeedAResync(Network network) {
+    return network.feed instanceof SportradarFeed
+        && !network.feed.isAudited()
+        && network.witness.hasDisguised();
+  }
+
   private void touchEveryScope() {
+    for (Network network : networks) {
+      if (network.feed instanceof SportradarFeed feed) {
+        // A game in play gets no proof until it has a play.
+        network.act(feed::change);
+      }
+    }
     for (Consumers.Topic topic : consumers.topics()) {
       Promises promises = topic.promises;
       SimulatedFeed feed = promises.feed;

@@ -5,6 +5,8 @@ import io.linekeeper.simulator.Frame;
 import io.linekeeper.simulator.TransportFault;
 import io.linekeeper.simulator.TrueTable.Version;
 import io.linekeeper.simulator.sharpapi.SharpApi;
+import io.linekeeper.simulator.sportradar.SportradarFault;
+import io.linekeeper.simulator.unabated.UnabatedFault;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -16,6 +18,8 @@ final class Witness {
   private final SimulatedFeed feed;
   private final Map<String, Oracle> oracles = new LinkedHashMap<>();
   private boolean faultStands;
+  private boolean reordering;
+  private boolean disguised;
 
   Witness(SimulatedFeed feed) {
     this.feed = feed;
@@ -37,9 +41,15 @@ final class Witness {
     Oracle oracle = oracles.get(subject.channel());
     // Only Unabated's contract says to ignore a row with no id. Elsewhere that is a known loss.
     boolean known = fault == TransportFault.RENAMED_IDS && !subject.channel().equals("lines");
+    disguised |= fault == TransportFault.RENAMED_UPDATES;
     if (oracle != null && !known) {
       oracle.onWithheld(causeOf(fault), subject.keys(), sentAtMs, nowMs);
     }
+  }
+
+  /** Whether any frame has been sent in a form that looks like a new type. */
+  boolean hasDisguised() {
+    return disguised;
   }
 
   void onTold(Frame.Subject subject) {
@@ -55,6 +65,7 @@ final class Witness {
 
   /** Call it after each action of the provider's. */
   void afterAction(long nowMs) {
+    reordering = false;
     if (feed.provider() instanceof SharpApi sharpApi) {
       for (String key : sharpApi.unreadableKeys()) {
         oracles.get("odds").excuses.onUnreadable(key, nowMs + LONGEST_TRANSIT_MS);
@@ -65,6 +76,7 @@ final class Witness {
 
   /** A fault that only loses changes does not keep an audit from finding them. */
   void onFault(Fault fault, long nowMs) {
+    reordering = fault == UnabatedFault.OUT_OF_ORDER || fault == SportradarFault.OLDER_VERSION;
     if (fault.kind() != Fault.Kind.SILENT && causeOf(fault) == Excuses.Cause.UNANNOUNCED) {
       // Any other may wait for its moment, or last, until the provider is calmed.
       faultStands = true;
@@ -91,7 +103,9 @@ final class Witness {
     Oracle oracle = oracles.get(channel);
     if (oracle != null) {
       KeyHistory key = oracle.onChange(version.key(), version.row(), version.atMs());
-      if (feed.isUnannounced(channel, version.row()) && feed.provider().openStreams() > 0) {
+      if (reordering) {
+        oracle.excuses.lose(key, Excuses.Cause.REORDERED, key.last(), key.last(), version.atMs());
+      } else if (feed.isUnannounced(channel, version.row()) && feed.provider().openStreams() > 0) {
         oracle.excuses.lose(key, Excuses.Cause.UNANNOUNCED, key.last(), key.last(), version.atMs());
       }
     }

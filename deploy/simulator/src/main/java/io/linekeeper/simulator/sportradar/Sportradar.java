@@ -180,7 +180,9 @@ public final class Sportradar extends SportradarApi {
         super.injectOwn(SportradarFault.SESSION_FORGOTTEN, nowMs);
         for (League league : withGames) {
           if (games(league, "closed").isEmpty()) {
-            gameInPlay(league, nowMs).finish(nowMs);
+            Game game = gameInPlay(league, nowMs);
+            addOpeningPlays(game, nowMs);
+            game.finish(nowMs);
           }
           Invent.pick(games(league, "closed"), random).plays.correctStamped(held -> nowMs, nowMs);
         }

@@ -216,6 +216,7 @@ class SportradarTest {
   void aClosedGameCorrectedInAGapReachesTheChangeLogLate() {
     start(League.NBA, 0);
     Exchange stream = client.subscribe("events", "");
+    provider.finishGame(client.plays().keySet().iterator().next().split(":", -1)[0], client.nowMs);
     Map<String, JsonNode> before = client.plays();
     provider.inject(SportradarFault.CLOSED_GAME_CORRECTED, client.nowMs);
     assertThat(stream.ended()).isTrue();
