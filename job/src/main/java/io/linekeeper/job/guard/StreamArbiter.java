@@ -113,9 +113,10 @@ final class StreamArbiter {
       }
       // A scan's removal has no version, so a row that is newer than its mark proves nothing.
       boolean byScan = edit.removal == HeldRow.Standing.ABSENT || edit.row.origin == Origin.REPAIR;
-      long modifiedMs = rules.version(Json.trusted(change.body())).modifiedMs();
-      return (byScan && modifiedMs != Version.ABSENT && edit.row.aheadUntil != 0)
-          ? modifiedMs < edit.row.receivedAt
+      Version version = rules.version(Json.trusted(change.body()));
+      boolean dated = version.modifiedMs() != Version.ABSENT && !version.isAheadOf(frame.at());
+      return (byScan && dated && edit.row.aheadUntil != 0)
+          ? version.modifiedMs() < edit.row.receivedAt
           : ahead && (byScan || order == Version.Order.TIED);
     }
     return (ahead || frame.origin() == Origin.SNAPSHOT)
@@ -181,7 +182,8 @@ final class StreamArbiter {
     }
     edit.provenAt = !inOrder || row.doubt() != null ? 0 : whole ? at : edit.provenAt;
     row.touchedAt = Math.max(row.touchedAt, at);
-    row.aheadUntil = 0;
+    // A server's snapshot that proves nothing may still be ahead of the replay that follows it.
+    row.aheadUntil = frame.origin() == Origin.SNAPSHOT ? at : 0;
   }
 
   /**

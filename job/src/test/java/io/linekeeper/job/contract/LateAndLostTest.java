@@ -124,6 +124,32 @@ class LateAndLostTest {
   }
 
   @Test
+  void aReplayedUpdateFromYearsAheadDoesNotBringASweptLineBack() {
+    UnabatedScript script = new UnabatedScript();
+    String ahead = priced(1, 110, script.rig.nowMs() + YEARS_AHEAD_MS);
+    script.live(line(1, 1, ""), line(2, 1, "")).send(ahead);
+    script.board(line(2, 1, "")).stream().drop();
+    script.heartbeat(Duration.ofMinutes(5)).rig.await("the sweep", () -> script.row(1).isMissing());
+
+    script.send(ahead);
+
+    assertThat(script.rows()).containsOnlyKeys("2");
+  }
+
+  @Test
+  void aReplayDoesNotReopenALineThatTheServersSnapshotHasSuspended() {
+    UnabatedScript script = new UnabatedScript("server-snapshot: true").live(line(1, 1, ""));
+    script.send(line(1, 2, ""));
+    script.stallBoard().stream().drop();
+    script.event(
+        "market_line_snapshot", null, UnabatedScript.update(3, 1, line(1, 3, "'statusId':2")));
+
+    script.send(line(1, 3, ""));
+
+    assertThat(script.row(1).get("statusId").longOr(0)).isEqualTo(2);
+  }
+
+  @Test
   void aVersionThatIsSentAgainDoesNotMakeAStalePageLookCurrent() {
     UnabatedScript script = new UnabatedScript();
     long startMs = script.rig.nowMs();

@@ -53,7 +53,7 @@ final class Excuses {
   private final SimulatedFeed feed;
   private final String channel;
   private final Map<KeyHistory, List<Loss>> losses = new HashMap<>();
-  private final Map<String, Long> unreadableUntilMs = new HashMap<>();
+  private final Map<String, Long> withdrawableUntilMs = new HashMap<>();
   private final Map<KeyHistory, Long> overwrittenUntilMs = new HashMap<>();
   private long hinderedUntilMs;
   private final Map<String, Strikes> strikesByScope = new HashMap<>();
@@ -108,9 +108,14 @@ final class Excuses {
   }
 
   void onUnreadable(String key, long untilMs) {
-    unreadableUntilMs.put(key, untilMs);
+    withdrawableUntilMs.put(key, untilMs);
     // A frame that cannot be read is a gap, and no discard.
     onUsableFrame();
+  }
+
+  /** A start that learns of a new source cannot ask whose the key is, and may remove it. */
+  void onUnattributable(String key, long untilMs) {
+    withdrawableUntilMs.put(key, untilMs);
   }
 
   /** Someone else has written the key while the job ran. */
@@ -127,9 +132,9 @@ final class Excuses {
     overwrittenUntilMs.remove(key);
   }
 
-  /** Whether the job may have taken the row out of the topic because it could not read it. */
+  /** Whether the job may have taken the row out of the topic although the provider has it. */
   boolean mayBeWithdrawn(KeyHistory key, long atMs) {
-    return atMs <= unreadableUntilMs.getOrDefault(key.key, Long.MIN_VALUE);
+    return atMs <= withdrawableUntilMs.getOrDefault(key.key, Long.MIN_VALUE);
   }
 
   /** Whether a partial update may have been applied to a row that lacks an unheard change. */

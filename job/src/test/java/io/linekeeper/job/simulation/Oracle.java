@@ -88,9 +88,14 @@ final class Oracle {
         excuses.lose(key, cause, first, last, nowMs);
       }
     }
-    if (cause == Excuses.Cause.DISGUISED) {
+    // A slate that has just become empty has no row to show that it is data.
+    if (cause == Excuses.Cause.DISGUISED && !(channel.equals("gamestate") && isEmptyAt(sentAtMs))) {
       excuses.onDisguisedFrame(nowMs);
     }
+  }
+
+  private boolean isEmptyAt(long atMs) {
+    return keys.values().stream().allMatch(key -> key.trueRow(key.stepAt(atMs)) == null);
   }
 
   /** A page from a stale cache has arrived. It misleads only where no version shows its age. */
@@ -304,8 +309,8 @@ final class Oracle {
   }
 
   private boolean isAsGood(JsonNode truth, JsonNode shown) {
-    return truth == null || shown == null
-        ? truth == null && shown == null
+    return (truth == null || shown == null)
+        ? (truth == null && shown == null)
         : feed.isAsGood(channel, truth, shown);
   }
 
