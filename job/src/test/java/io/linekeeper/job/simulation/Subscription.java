@@ -43,7 +43,7 @@ final class Subscription extends Exchange {
     this.listener = listener;
     this.hearing = hearing;
     this.framer =
-        framing == Framing.SSE ? new SseFramer(listener) : new JsonValueFramer(new Values());
+        framing == Framing.SSE ? new SseFramer(new Values()) : new JsonValueFramer(new Values());
   }
 
   /** Follows what the provider has written so far with a note of the time. */
@@ -113,7 +113,6 @@ final class Subscription extends Exchange {
   public void send(byte[] bytes) {
     carry(
         Slice.of(bytes),
-        false,
         chunk -> {
           midFrame = framer instanceof JsonValueFramer;
           framer.feed(chunk);
@@ -124,8 +123,14 @@ final class Subscription extends Exchange {
   public void sendText(String message) {
     carry(
         Slice.of(message),
-        message.startsWith("{\"type\":\"pong\""),
-        data -> listener.onFrame(Frame.of(data)));
+        data -> {
+          if (message.startsWith("{\"type\":\"pong\"")) {
+            hearing.pong(network.clock.nowMs());
+          } else {
+            hearing.frame(network.clock.nowMs());
+          }
+          listener.onFrame(Frame.of(data));
+        });
   }
 
   @Override
@@ -171,23 +176,21 @@ final class Subscription extends Exchange {
     }
   }
 
-  private void carry(Slice data, boolean pong, Consumer<Slice> reader) {
+  private void carry(Slice data, Consumer<Slice> reader) {
     toJob(
         () -> {
           network.clock.note(() -> "< " + data.toString().replaceAll("\\s+", " "));
-          if (pong) {
-            hearing.pong(network.clock.nowMs());
-          } else {
-            hearing.frame(network.clock.nowMs());
-          }
+
           reader.accept(data);
         });
   }
 
+  /** Only a whole frame or a comment is a sign of life, and not any byte. */
   private final class Values implements Transport.StreamListener {
     @Override
     public void onFrame(Frame frame) {
       midFrame = false;
+      hearing.frame(network.clock.nowMs());
       listener.onFrame(frame);
     }
 
@@ -204,7 +207,10 @@ final class Subscription extends Exchange {
     public void onRefused(Reply reply) {}
 
     @Override
-    public void onComment() {}
+    public void onComment() {
+      hearing.frame(network.clock.nowMs());
+      listener.onComment();
+    }
 
     @Override
     public void onClose(int code, String reason) {}

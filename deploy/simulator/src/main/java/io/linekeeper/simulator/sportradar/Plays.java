@@ -115,8 +115,12 @@ final class Plays {
     if (!correctableKeys.isEmpty()) {
       String key = recentKey();
       ObjectNode older = feeds.table(CHANNEL).require(key);
-      feeds.put(game, CHANNEL, key, versioned(corrected(older), nowMs, 1_000), nowMs);
-      feeds.send(game, CHANNEL, key, older, "update", nowMs);
+      ObjectNode newer = versioned(corrected(older), nowMs, 1_000);
+      feeds.put(game, CHANNEL, key, newer, nowMs);
+      // One that was stamped years ahead is not the older by its version.
+      if (versionMs(older) < versionMs(newer)) {
+        feeds.send(game, CHANNEL, key, older, "update", nowMs);
+      }
     }
   }
 
