@@ -56,7 +56,10 @@ class SimulationTest {
       try {
         simulation.run();
       } catch (AssertionError | RuntimeException e) {
-        failures.put(seed, new AssertionError(report(seed, simulation.scenario(), e), e));
+        String report = report(seed, simulation.scenario(), e);
+        // A long run should not keep its first failure to itself until the end.
+        System.err.println(report);
+        failures.put(seed, new AssertionError(report, e));
       }
     }
   }
