@@ -54,9 +54,7 @@ public interface RowRules {
     return false;
   }
 
-  /**
-   * False for a kind of update that comes by a path of its own, and so says nothing of the rest.
-   */
+  /** False for an update that does not show that prices arrive, such as a bare suspension. */
   default boolean showsFlow(Json update) {
     return true;
   }
@@ -72,6 +70,13 @@ public interface RowRules {
    */
   default boolean isStale(Json held, Json other) {
     return false;
+  }
+
+  /**
+   * When the provider says that it made a streamed update; {@link Version#ABSENT} if it does not.
+   */
+  default long madeAtMs(Json update) {
+    return version(update).modifiedMs();
   }
 
   /** The row after a REST row has won. */

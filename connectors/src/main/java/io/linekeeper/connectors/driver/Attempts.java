@@ -32,6 +32,12 @@ final class Attempts implements Dialer.Listener {
           "silent",
           "The stream is open, but has been quiet for longer than it usually is.");
 
+  private static final Standing BEHIND =
+      new Standing(
+          LinkState.SILENT,
+          "behind",
+          "The stream's changes arrive more than 10 s after the provider made them.");
+
   private enum Phase {
     WAITING,
     DIALING,
@@ -80,8 +86,11 @@ final class Attempts implements Dialer.Listener {
             ? parts.environment().budget().shortage(nowMs)
             : null;
     if (isUp(channel)) {
-      return parts.outlet().rhythm().isSilent(nowMs)
-          ? SILENT
+      if (parts.outlet().rhythm().isSilent(nowMs)) {
+        return SILENT;
+      }
+      return parts.outlet().delay().isBehind(nowMs)
+          ? BEHIND
           : new Standing(LinkState.UP, shortage == null ? null : "budget", shortage);
     }
     if (isOpen()) {

@@ -8,6 +8,7 @@ import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Scope;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
+import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.GapReason;
@@ -82,6 +83,7 @@ final class Outlet {
   private final Map<String, Set<String>> unloaded = new HashMap<>();
 
   private Rhythm rhythm = new Rhythm(0, 0);
+  private Delay delay = new Delay();
   private boolean inReplay;
   private long lastRowsAtMs;
   private Origin lastOrigin = Origin.STREAM;
@@ -124,12 +126,17 @@ final class Outlet {
   }
 
   /** That of the stream which is open, or was last. */
+  Delay delay() {
+    return delay;
+  }
+
   Rhythm rhythm() {
     return rhythm;
   }
 
   void streamOpened() {
     rhythm = new Rhythm(connection.longestQuietMs(), time.now());
+    delay = new Delay();
   }
 
   // ---- Scopes
@@ -201,6 +208,12 @@ final class Outlet {
       endReplay();
     }
     channel.staging.check(change);
+    if (origin == Origin.STREAM && !inReplay && delay.wantsSample(time.last())) {
+      long madeAtMs = channel.rules.madeAtMs(Json.trusted(change.body()));
+      if (madeAtMs != Version.ABSENT) {
+        delay.sample(change.key(), madeAtMs, time.now());
+      }
+    }
     channel.stagedUpdate =
         channel.stagedUpdate
             || (change.kind().hasRow() && channel.rules.showsFlow(Json.trusted(change.body())));

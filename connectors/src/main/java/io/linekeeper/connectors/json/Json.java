@@ -111,6 +111,11 @@ public final class Json {
     return first() == 'f';
   }
 
+  /** Whether it has no value or is this very flag. A flag in another spelling is neither. */
+  public boolean isUnsetOr(boolean flag) {
+    return !hasValue() || (flag ? isTrue() : isFalse());
+  }
+
   public boolean isObject() {
     return first() == '{';
   }

@@ -27,6 +27,8 @@ enum ItemRules implements RowRules {
 
   @Override
   public @Nullable Offer offer(Json row) {
-    return this == SUSPENDABLE ? OddsRules.offer(row, row.get("is_suspended").isTrue()) : null;
+    return this == SUSPENDABLE
+        ? OddsRules.offer(row, !row.get("is_suspended").isUnsetOr(false))
+        : null;
   }
 }

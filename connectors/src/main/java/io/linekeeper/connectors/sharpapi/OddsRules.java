@@ -27,9 +27,9 @@ final class OddsRules implements RowRules {
   }
 
   static Offer offer(Json row, boolean suspended) {
-    return !suspended && (row.get("odds_american").hasValue() || row.get("odds_decimal").hasValue())
-        ? OPEN
-        : CLOSED;
+    Json american = row.get("odds_american");
+    Json price = american.hasValue() ? american : row.get("odds_decimal");
+    return !suspended && price.number() != null ? OPEN : CLOSED;
   }
 
   @Override
@@ -57,10 +57,10 @@ final class OddsRules implements RowRules {
                     scanned.get(name).hasValue() && !held.get(name).sameValue(scanned.get(name)));
   }
 
-  /** Suspensions have a frame type of their own. */
+  /** Suspensions have a frame type of their own, and the price may have a new name. */
   @Override
   public boolean showsFlow(Json update) {
-    return !update.get(ACTIVE).isFalse();
+    return !update.get(ACTIVE).isFalse() && update.get("odds_american").hasValue();
   }
 
   @Override
@@ -75,6 +75,11 @@ final class OddsRules implements RowRules {
     return otherMs != Version.ABSENT && otherMs < heldMs && heldMs - MAX_TRAIL_MS < otherMs;
   }
 
+  @Override
+  public long madeAtMs(Json update) {
+    return Timestamps.epochMs(update.get(TIMESTAMP));
+  }
+
   /** Every row's timestamp moves all the time, and that alone is not worth a record. */
   @Override
   public Json reload(Json held, Json scanned) {
@@ -83,6 +88,6 @@ final class OddsRules implements RowRules {
 
   @Override
   public Offer offer(Json row) {
-    return offer(row, row.get(ACTIVE).isFalse());
+    return offer(row, !row.get(ACTIVE).isUnsetOr(true));
   }
 }

@@ -4,9 +4,11 @@ import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.dialect.Reply;
 import io.linekeeper.connectors.dialect.Request;
 import io.linekeeper.connectors.dialect.Scan;
+import io.linekeeper.connectors.dialect.Timestamps;
 import io.linekeeper.connectors.json.Json;
 import io.linekeeper.connectors.json.Salvage;
 import io.linekeeper.connectors.json.UnreadableException;
+import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.ScanKind;
 import java.util.HashMap;
@@ -19,6 +21,7 @@ final class OddsScan implements Scan {
   static final int PAGE_ROWS = 200;
   private static final int MAX_RESTARTS = 2;
   private static final int MAX_CURSOR_CHARS = 4096;
+  private static final long CLOCK_MARGIN_MS = 5_000;
 
   /** Told how a scan has ended. */
   interface Listener {
@@ -151,6 +154,10 @@ final class OddsScan implements Scan {
     }
     if (RateLimits.number(reply, "X-Data-Delay") > lagMs() / 1000) {
       throw new UnreadableException("this plan's REST data is delayed by more than rest-lag");
+    }
+    long updatedAtMs = Timestamps.epochMs(page.get("updated_at"));
+    if (updatedAtMs != Version.ABSENT && updatedAtMs < askedAtMs - lagMs() - CLOCK_MARGIN_MS) {
+      throw new UnreadableException("its updated_at is more than rest-lag ago");
     }
   }
 

@@ -49,6 +49,7 @@ final class SharpSession implements Session {
   private final UnreadableRows unreadable = new UnreadableRows();
 
   private Phase phase = Phase.OPENING;
+  private long replayedFrames;
   private Repairs repairs;
   private @Nullable Snapshot snapshot;
 
@@ -98,6 +99,7 @@ final class SharpSession implements Session {
       throw new UnreadableException("it has no type");
     }
     FrameType type = FrameType.BY_NAME.get(name);
+    replayedFrames += phase == Phase.REPLAYING && !(type instanceof Control) ? 1 : 0;
     if (type == null) {
       skip(name, frame);
       return;
@@ -206,6 +208,7 @@ final class SharpSession implements Session {
       load();
     } else if (cursors.presented() && cursors.resumable()) {
       phase = Phase.REPLAYING;
+      replayedFrames = 0;
       link.holdReplay();
     } else {
       outOfOrder("resumed a stream that it cannot replay in full");
@@ -310,6 +313,10 @@ final class SharpSession implements Session {
       cursors.onLoaded();
       link.ready();
     }
+    if (ending.hasNoOdds()) {
+      // A server that has just started may not have its table yet, and one page will show it.
+      link.suspect(Channel.ODDS.id);
+    }
     if (!unreadable.isEmpty()) {
       // A session that resumed after a restore would not know that these rows are to be retried.
       cursors.discard();
@@ -329,7 +336,8 @@ final class SharpSession implements Session {
 
   private void endReplay(Json completion) {
     establish();
-    if (completion.get("gap_detected").isTrue()) {
+    if (completion.get("gap_detected").isTrue()
+        || replayedFrames < completion.get("replayed_count").longOr(0)) {
       // It repeats old frames and may lack the newer ones, so it could move a key backward.
       dropReplay();
       repairs.onPartialReplay();

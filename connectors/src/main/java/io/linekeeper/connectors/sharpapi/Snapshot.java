@@ -43,6 +43,10 @@ final class Snapshot {
         && odds < Math.max(promisedOdds, completion.get("total_odds").longOr(0));
   }
 
+  boolean hasNoOdds() {
+    return covers(Channel.ODDS) && odds == 0;
+  }
+
   void onUnknownFrame(Channel channel) {
     withUnknownFrames.add(channel);
   }

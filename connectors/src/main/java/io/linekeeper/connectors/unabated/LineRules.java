@@ -82,6 +82,12 @@ record LineRules(boolean linksRequired) implements RowRules {
         || held.get("disabled").isTrue() != scanned.get("disabled").isTrue();
   }
 
+  /** The price may have a new name. */
+  @Override
+  public boolean showsFlow(Json update) {
+    return update.get("price").hasValue();
+  }
+
   @Override
   public Json reload(Json held, Json scanned) {
     return held.isMissing()
@@ -135,16 +141,22 @@ record LineRules(boolean linksRequired) implements RowRules {
 
   @Override
   public Offer offer(Json row) {
-    long expiresAtMs = Timestamps.epochMs(row.get("freshnessExpiresAt"));
+    Json expiry = row.get("freshnessExpiresAt");
+    long expiresAtMs = Timestamps.epochMs(expiry);
+    // The year 1 means "not set". Any other time that cannot be read may be past.
+    boolean knowsExpiry =
+        expiresAtMs != Version.ABSENT
+            || Meaning.isBlank(expiry)
+            || expiry.textOr("").startsWith("0001-");
     return new Offer(
-        row.get("statusId").hasValue() && !isClosed(row),
+        row.get("statusId").hasValue() && !isClosed(row) && knowsExpiry,
         expiresAtMs == Version.ABSENT ? 0 : expiresAtMs);
   }
 
   private static boolean isClosed(Json quote) {
     Json status = quote.get("statusId");
     return (status.hasValue() && status.longOr(0) != AVAILABLE)
-        || quote.get("disabled").isTrue()
+        || !quote.get("disabled").isUnsetOr(false)
         || !quote.get("price").isNumber();
   }
 

@@ -73,6 +73,8 @@ final class Meaning {
   }
 
   private static boolean sameField(String name, Json held, Json next) {
-    return name.equals("disabled") ? held.isTrue() == next.isTrue() : same(held, next);
+    return name.equals("disabled")
+        ? held.isUnsetOr(false) == next.isUnsetOr(false)
+        : same(held, next);
   }
 }

@@ -1,16 +1,20 @@
 package io.linekeeper.job.guard;
 
+import io.linekeeper.connectors.dialect.RowRules;
+import io.linekeeper.connectors.json.Json;
+import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that a scan has changed although no gap was open. A page can be ahead of the stream, so
- * a row counts against the stream only if no frame for it follows within a few seconds.
+ * a row counts against the stream only if no frame that speaks of the change follows within a few
+ * seconds.
  */
 final class Corrections {
   /** Bounds the memory. More would be no better evidence. */
@@ -19,10 +23,12 @@ final class Corrections {
   /** A snapshot says something of the stream only if that has delivered nothing for this long. */
   private static final long IDLE_MS = 2 * Event.Evidence.STREAM_DELAY_MS;
 
-  private record Correction(String key, Event.Begin scan, long at) {}
+  private record Correction(Json before, Json after, Event.Begin scan, long at) {}
 
-  private final Deque<Correction> waiting = new ArrayDeque<>();
-  private final RowCache.Shard rows;
+  /** By key, the oldest first. */
+  private final Map<String, Correction> waiting = new LinkedHashMap<>();
+
+  private final RowRules rules;
   private final Findings findings;
 
   /** The keys on whose existence a page and the stream disagree, until a snapshot decides. */
@@ -36,14 +42,23 @@ final class Corrections {
   /** The open snapshot, if it is the audit of an idle stream. */
   private Event.@Nullable Begin audit;
 
-  Corrections(RowCache.Shard rows, Findings findings) {
-    this.rows = rows;
+  Corrections(RowRules rules, Findings findings) {
+    this.rules = rules;
     this.findings = findings;
   }
 
-  void add(String key, Event.Begin scan, long at) {
+  void add(String key, Json before, Json after, Event.Begin scan, long at) {
     if (waiting.size() < MAX_WAITING) {
-      waiting.add(new Correction(key, scan, at));
+      waiting.putIfAbsent(key, new Correction(before, after, scan, at));
+    }
+  }
+
+  /** An update that leaves the row both as it was and as it is has said nothing of the change. */
+  void onStreamed(Change change) {
+    Correction correction = waiting.isEmpty() ? null : waiting.get(change.key());
+    if (correction != null
+        && (moves(correction.before(), change) || moves(correction.after(), change))) {
+      waiting.remove(change.key());
     }
   }
 
@@ -88,12 +103,21 @@ final class Corrections {
   }
 
   private void judge(long dueBefore) {
-    while (!waiting.isEmpty() && waiting.element().at() <= dueBefore) {
-      Correction correction = waiting.remove();
-      if (rows.load(correction.key()).row.heardAt() < correction.at()) {
-        findings.evidence(
-            Event.Evidence.Kind.CORRECTED, correction.scan().scope(), correction.scan().at());
+    for (Iterator<Correction> oldest = waiting.values().iterator(); oldest.hasNext(); ) {
+      Correction correction = oldest.next();
+      if (correction.at() > dueBefore) {
+        return;
       }
+      oldest.remove();
+      findings.evidence(
+          Event.Evidence.Kind.CORRECTED, correction.scan().scope(), correction.scan().at());
     }
+  }
+
+  private boolean moves(Json row, Change change) {
+    boolean merges = change.kind() == Change.Kind.MERGE || change.kind() == Change.Kind.PATCH;
+    return !merges
+        || row.isMissing()
+        || rules.isStreamed(row, rules.merge(row, Json.trusted(change.body())));
   }
 }

@@ -72,8 +72,10 @@ final class Publisher {
     row.provenAt = doubt == null ? edit.provenAt : 0;
     row.context = edit.context;
     row.origin = origin;
-    row.receivedAt = at;
     HeldRow.Standing standing = edit.body.isMissing() ? edit.removal : HeldRow.Standing.WITHHELD;
+    // A check of the topic passes over recent keys, and every page may repeat a removal.
+    boolean restated = visible.isMissing() && row.standing == standing && row.receivedAt != 0;
+    row.receivedAt = restated ? row.receivedAt : at;
     if (!visible.isMissing()) {
       standing =
           publish(key, row, visible) ? HeldRow.Standing.PUBLISHED : HeldRow.Standing.OVERSIZED;

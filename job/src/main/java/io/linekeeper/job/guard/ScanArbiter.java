@@ -250,6 +250,9 @@ final class ScanArbiter {
         unsettled.replaces() ? updates : rules.merge(rules.reload(edit.body, scanned), updates);
     if (moves(streamed, next)) {
       edit.row.aheadUntil = at + Event.Evidence.STREAM_DELAY_MS;
+      if (unsettled.doubt() == null && rules.isStreamed(streamed, next)) {
+        corrections.add(change.key(), streamed, next, scan, at);
+      }
     } else {
       next = rules.supplement(streamed, next);
     }
@@ -288,7 +291,7 @@ final class ScanArbiter {
       row.aheadUntil = caughtUp ? 0 : at + Event.Evidence.STREAM_DELAY_MS;
       edit.provenAt = 0;
       if (!expected && !edit.body.isMissing() && rules.isStreamed(before, edit.body)) {
-        corrections.add(change.key(), scan, at);
+        corrections.add(change.key(), before, edit.body, scan, at);
       }
     }
     edit.setVersion(rises ? row.version.highest(version) : version, at);

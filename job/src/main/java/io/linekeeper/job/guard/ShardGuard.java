@@ -65,7 +65,7 @@ final class ShardGuard {
     this.publisher = new Publisher(topic, state, output);
     this.findings = new Findings(topic.id(), output, publisher);
     this.losses = new Losses(state);
-    this.corrections = new Corrections(rows, findings);
+    this.corrections = new Corrections(rules, findings);
     this.stream = new StreamArbiter(topic, losses, tally, findings);
     this.pages = new ScanArbiter(rules, losses, corrections, tally, findings);
     this.adopter = new Adopter(state, cache, rows, publisher, findings);
@@ -131,6 +131,7 @@ final class ShardGuard {
       } else {
         Edit edit = edits.computeIfAbsent(change.key(), key -> new Edit(rows.load(key)));
         if (event.origin() != Origin.REPAIR) {
+          corrections.onStreamed(change);
           stream.accept(edit, change, event, snapshot);
         } else if (state.scans.get(change.scope()) != null) {
           pages.accept(edit, change, state.scans.get(change.scope()), at);
@@ -181,8 +182,7 @@ final class ShardGuard {
     }
     Json held = edit.row.body == null ? Json.MISSING : Json.trusted(Slice.of(edit.row.body));
     if (held.isMissing() != edit.body.isMissing() || rules.isStreamed(held, edit.body)) {
-      // The snapshot's own touch, at this instant, is no frame.
-      corrections.add(edit.entry.key, witness, at + 1);
+      corrections.add(edit.entry.key, held, edit.body, witness, at);
     }
   }
 

@@ -118,6 +118,19 @@ class HeldRowsTest {
   }
 
   @Test
+  void aRemovalThatIsRepeatedHidesNoForeignRecordFromACheck() {
+    api.load(row("a", 100), row("b", 100)).send("odds:removed", "{'ids':['a']}");
+    api.pass(1);
+    rig.topics().append(foreign("odds", "a"));
+    api.send("odds:removed", "{'ids':['a']}");
+
+    rig.job().check();
+    rig.advance(Duration.ofMillis(250));
+
+    assertThat(rig.topics().envelopes("odds")).containsOnlyKeys("b");
+  }
+
+  @Test
   void aCheckOfAnIntactTopicWritesNothingAndCostsNoTrustEvenAfterReadBack() {
     api.load(row("a", 100), row("b", 100)).update("a:101", "{'id':'a','odds_american':101}");
     api.send("odds:removed", "{'ids':['b']}");

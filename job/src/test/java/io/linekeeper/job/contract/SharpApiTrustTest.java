@@ -129,7 +129,74 @@ class SharpApiTrustTest {
     assertThat(sharp.statuses("odds")).allMatch(status -> status.state() == State.LIVE);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"'is_active':'false'", "'is_active':0", "'odds_american':'OFF'"})
+  void rowWithAValueOfTheWrongTypeIsNotOffered(String field) {
+    SharpApiServer sharp = new SharpApiServer("sse").start("1");
+
+    sharp.update("{'id':'1'," + field + "}");
+
+    assertThat(sharp.api.envelope("odds", "1").get("offerable").isFalse()).isTrue();
+  }
+
+  @OnBothTransports
+  void replayWithFewerFramesThanItCountsIsAGap(String transport) {
+    SharpApiServer sharp = new SharpApiServer(transport).start("1");
+    sharp.update(sharp.set("1", 111));
+    sharp.pass(3);
+    sharp.rig.crash(Duration.ofSeconds(1));
+    sharp.set("1", 111, SUSPENDED);
+
+    sharp
+        .api
+        .greet("'resumed':true," + SharpApiScript.RESYNC_GRANTED)
+        .complete("{'mode':'resume','replayed_count':1}");
+    sharp.await("live", sharp::isLive);
+
+    assertThat(sharp.offered("1")).isZero();
+  }
+
+  @OnBothTransports
+  void emptySnapshotIsCheckedAgainstAPage(String transport) {
+    SharpApiServer sharp = new SharpApiServer(transport);
+    sharp.set("1", 110);
+    sharp.api.greet(SharpApiScript.RESYNC_GRANTED).complete("{}");
+
+    sharp.pass(60);
+
+    assertThat(sharp.offered("1")).isEqualTo(110);
+  }
+
+  @OnBothTransports
+  void pageThatSaysItIsOldIsNoAudit(String transport) {
+    SharpApiServer sharp = new SharpApiServer(transport, OFTEN).start("1");
+    String page =
+        "{'data':[%s],'pagination':{'has_more':false},'updated_at':'%s'}"
+            .formatted(sharp.odds.get("1"), Instant.ofEpochMilli(sharp.rig.nowMs()));
+    sharp.rest = request -> request.reply(200, json(page));
+    sharp.set("1", 110, SUSPENDED);
+
+    sharp.pass(90);
+
+    assertThat(sharp.offered("1")).isZero();
+  }
+
   // ---- Silence
+
+  @OnBothTransports
+  void streamThatFallsBehindLosesTrustUntilItCatchesUp(String transport) {
+    SharpApiServer sharp = new SharpApiServer(transport).start("0", "1", "2");
+    for (int second = 0; second < 40; second++) {
+      sharp.update(sharp.setAt(sharp.rig.nowMs() - 500L * second, "" + second % 3, 111 + second));
+      sharp.pass(1);
+      assertThat(second > 30 && sharp.trusts("1")).as("trusted after %d s", second).isFalse();
+    }
+    assertThat(sharp.api.status().reason()).isEqualTo("behind");
+
+    sharp.update(sharp.set("1", 200));
+    sharp.pass(4);
+    assertThat(sharp.offered("1")).isEqualTo(200);
+  }
 
   @OnBothTransports
   void busySocketThatFallsSilentLosesTrustInSeconds(String transport) {

@@ -132,6 +132,61 @@ class UnabatedTrustTest {
   }
 
   @Test
+  void renamedPriceOnLinesThatNeverRestIsDrift() {
+    live();
+    during(
+        600,
+        second -> {
+          unabated.stream();
+          unabated.send(change(1, repriced()).replace("\"price\"", "\"odds\""));
+          assertThat(second > 240 && unabated.isTrusted(1)).as("after %d s", second).isFalse();
+        });
+
+    assertThat(unabated.status().reason()).isEqualTo("drift");
+    assertThat(unabated.status().counts().corrected()).isPositive();
+  }
+
+  @Test
+  void streamThatFallsBehindLosesTrustUntilItCatchesUp() {
+    live(3);
+    List<String> made = new ArrayList<>();
+    during(
+        60,
+        second -> {
+          made.add(change(1 + second % 3, repriced()));
+          if (second % 2 == 0) {
+            unabated.stream();
+            unabated.send(made.remove(0));
+          }
+          assertThat(second > 30 && unabated.isTrusted(1)).as("after %d s", second).isFalse();
+        });
+    assertThat(unabated.status().reason()).isEqualTo("behind");
+
+    made.forEach(unabated::send);
+    during(120, second -> move(1 + second % 3));
+    assertThat(unabated.status().state()).isEqualTo(Status.State.LIVE);
+    assertTrustedRowsAreTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'disabled':'true'",
+        "'disabled':1",
+        "'price':'OFF'",
+        "'freshnessExpiresAt':1793668330120",
+        "'freshnessExpiresAt':'soon'"
+      })
+  void lineWithAValueOfTheWrongTypeIsNotOffered(String field) {
+    live();
+    assertThat(unabated.envelope(1).get("offerable").isTrue()).isTrue();
+
+    unabated.send(change(1, field));
+
+    assertThat(unabated.envelope(1).get("offerable").isFalse()).isTrue();
+  }
+
+  @Test
   void commentsAloneWhilePricesMoveAreDrift() {
     live();
     during(100, second -> change(1, repriced()));
