@@ -109,9 +109,11 @@ final class SharpApiFeed extends SimulatedFeed {
 
   @Override
   void touch(String channel, String key, long nowMs) {
-    // A suspension has a frame type of its own, and so does not show that updates flow.
     ObjectNode fields = Json.object().put("volume", nowMs);
-    provider.update(
-        channel, key, channel.equals("odds") ? fields.put("is_active", true) : fields, nowMs);
+    if (channel.equals("odds")) {
+      // Only a new price on an open row shows that prices flow.
+      fields.put("is_active", true).put("odds_american", 1_000 + nowMs % 9_000);
+    }
+    provider.update(channel, key, fields, nowMs);
   }
 }
