@@ -129,11 +129,15 @@ final class Simulation {
                     fault.kind() != Fault.Kind.RECOVERABLE && fault.kind() != Fault.Kind.HALTING)
             .toList();
     endure(3 * feed.lagMs(TopicId.WHOLE));
+    int audits = 2;
     for (int count = 1 + random.nextInt(3) / 2; count > 0; count--) {
-      inject(network, pick(subtle));
+      Fault fault = pick(subtle);
+      inject(network, fault);
+      // Its excuse ends only after two audits that had enough lost changes to find.
+      audits = fault == TransportFault.DEAD_STREAM ? 5 : audits;
     }
     long auditMs = feed.isAudited() ? feed.auditMs(feed.channels().get(0), TopicId.WHOLE) : 0;
-    endure(2 * (auditMs + feed.lagMs(TopicId.WHOLE)) + 4 * scenario.timing().scanMs());
+    endure(audits * (auditMs + feed.lagMs(TopicId.WHOLE) + 2 * scenario.timing().scanMs()));
   }
 
   /** Lets the providers go about their business for that long, in the longest steps that serve. */
