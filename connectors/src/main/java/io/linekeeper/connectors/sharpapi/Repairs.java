@@ -36,6 +36,14 @@ final class Repairs implements OddsScan.Listener {
   /** A table of unknown size gets this many times the usual pages, once, to find its events. */
   private static final int COUNTING_FACTOR = 10;
 
+  /**
+   * The audits of a feed's channels fall due together, and their requests come within this time.
+   */
+  private static final long AUDITS_APART_MS = 250;
+
+  /** The longest that one channel's audit waits for the pages of the odds. */
+  private static final long LONGEST_DEFERRAL_MS = 60_000;
+
   private final SharpFeed feed;
   private final Link link;
   private final Cursors cursors;
@@ -49,6 +57,16 @@ final class Repairs implements OddsScan.Listener {
 
   /** Whether the running scan is to close a gap, for which it must read every page. */
   private boolean repairing;
+
+  private boolean scanning;
+
+  /**
+   * A channel whose audit takes a reconnect. That would cut short the audit of the odds, which
+   * alone can show that the stream loses changes.
+   */
+  private @Nullable Channel deferred;
+
+  private long deferredAtMs;
 
   /** The events of the last scan; empty for all. */
   private List<String> lastEvents = List.of();
@@ -90,14 +108,22 @@ final class Repairs implements OddsScan.Listener {
       return null;
     }
     Scan scan = channel == Channel.ODDS ? scanFor(request) : null;
-    if (scan == null) {
+    if (scan != null) {
+      scanning = true;
+    } else if (resyncGranted
+        || request.purpose() != RepairRequest.Purpose.AUDIT
+        || !feed.channels().contains(Channel.ODDS)) {
       reload(channel);
+    } else if (deferred == null) {
+      deferred = channel;
+      deferredAtMs = link.nowMs();
     }
     return scan;
   }
 
   @Override
   public void onRead(List<String> events, Map<String, Long> rowsByEvent, boolean whole) {
+    scanning = false;
     failures = 0;
     lastEvents = events;
     rotation.scanned(events, rowsByEvent, whole);
@@ -109,6 +135,7 @@ final class Repairs implements OddsScan.Listener {
 
   @Override
   public void onFailure() {
+    scanning = false;
     if (repairing || ++failures >= REST_TRIES) {
       reload(Channel.ODDS);
     }
@@ -126,6 +153,9 @@ final class Repairs implements OddsScan.Listener {
   void onTick() {
     if (resyncs.unanswered()) {
       reconnectForSnapshot("resync", "SharpAPI did not answer a request for a snapshot.");
+    } else if (deferred != null
+        && link.nowMs() - deferredAtMs >= (scanning ? LONGEST_DEFERRAL_MS : AUDITS_APART_MS)) {
+      reload(deferred);
     } else {
       unreadable.takeDue(link.nowMs()).forEach(this::reload);
       resyncs.askIfDue();

@@ -3,6 +3,7 @@ package io.linekeeper.job.guard;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.GapReason;
+import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -59,7 +60,12 @@ final class Findings {
    */
   void doubt(String key, HeldRow row, long untilMs) {
     if (publisher.showsEveryDoubt(row)) {
-      youngDoubts.putIfAbsent(key, at);
+      if (row.doubt() == Doubt.OLDER_PAGE) {
+        // No frame is on its way for a doubt that a page has raised.
+        chore(row.scope);
+      } else {
+        youngDoubts.putIfAbsent(key, at);
+      }
     } else {
       String detail = "It is not certain which version of " + key + " is the newest.";
       found.merge(

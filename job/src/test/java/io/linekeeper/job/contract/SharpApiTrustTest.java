@@ -268,6 +268,18 @@ class SharpApiTrustTest {
   }
 
   @Test
+  void auditThatTakesAReconnectLetsThePagesOfTheOddsBeReadFirst() {
+    SharpApiServer sharp = new SharpApiServer("sse", "channels: [odds, ev]", OFTEN).start("1");
+    sharp.set("1", 150);
+
+    sharp.pass(70);
+
+    assertThat(sharp.served).containsExactly("1");
+    assertThat(sharp.api.status().counts().corrected()).isEqualTo(1);
+    assertThat(sharp.streams()).isGreaterThan(1);
+  }
+
+  @Test
   void snapshotThatCorrectsAnIdleChannelCountsAgainstTheStream() {
     SharpApiServer sharp =
         new SharpApiServer("websocket", "channels: [odds, ev]", OFTEN).start("1");
