@@ -82,7 +82,7 @@ final class Repairs implements OddsScan.Listener {
     this.feed = feed;
     this.link = link;
     this.cursors = cursors;
-    resyncs = new Resyncs(link);
+    resyncs = new Resyncs(feed, link);
   }
 
   void onConnected(Json connected) {

@@ -3,8 +3,10 @@ package io.linekeeper.connectors.sharpapi;
 import io.linekeeper.connectors.dialect.Link;
 import io.linekeeper.connectors.json.Json;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Asks for snapshots on an open WebSocket, one request at a time. */
@@ -21,11 +23,20 @@ final class Resyncs {
 
   private final Set<Channel> wanted = EnumSet.noneOf(Channel.class);
   private final Set<Channel> asked = EnumSet.noneOf(Channel.class);
+
+  /** When each channel that only a snapshot can audit last had one. */
+  private final Map<Channel, Long> loadedAtMs = new EnumMap<>(Channel.class);
+
+  private final long auditIntervalMs;
   private long askedAtMs;
   private long notBeforeMs;
 
-  Resyncs(Link link) {
+  Resyncs(SharpFeed feed, Link link) {
     this.link = link;
+    auditIntervalMs = feed.settings().auditInterval().toMillis();
+    feed.tables().stream()
+        .filter(table -> table != Channel.ODDS && auditIntervalMs > 0)
+        .forEach(table -> loadedAtMs.put(table, link.nowMs()));
   }
 
   void doubt(Collection<Channel> channels) {
@@ -51,6 +62,13 @@ final class Resyncs {
     wanted.clear();
     askedAtMs = link.nowMs();
     notBeforeMs = askedAtMs + SPACING_MS;
+    // An audit that falls due before the next request is allowed would have to wait for it.
+    loadedAtMs.forEach(
+        (channel, atMs) -> {
+          if (atMs + auditIntervalMs < notBeforeMs) {
+            asked.add(channel);
+          }
+        });
     Json channels = Json.array(asked.stream().map(channel -> Json.of(channel.id)).toList());
     link.send(
         Json.EMPTY_OBJECT.with("type", Json.of("resync")).with("channels", channels).toString());
@@ -67,6 +85,7 @@ final class Resyncs {
     for (Set<Channel> channels : List.of(doubted, wanted, asked)) {
       covered.forEach(channels::remove);
     }
+    covered.forEach(channel -> loadedAtMs.replace(channel, link.nowMs()));
     return covered;
   }
 

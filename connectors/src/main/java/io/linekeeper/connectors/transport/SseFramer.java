@@ -96,10 +96,15 @@ public final class SseFramer implements Framer {
     } else if (isField(from, ID)) {
       String value = buffer.from(valueFrom(from + ID.length)).toString();
       id = value.indexOf('\0') < 0 ? value : id;
-    } else if (from < buffer.size() && buffer.bytes()[from] == ':') {
+    } else if (from < buffer.size() && buffer.bytes()[from] == ':' && isBetweenEvents()) {
       listener.onComment();
     }
     buffer.truncate(lineFrom);
+  }
+
+  /** A comment inside an event is no heartbeat. */
+  private boolean isBetweenEvents() {
+    return dataFrom < 0 && event.isEmpty() && id == null;
   }
 
   /** The first line of data stays where it is. A later one moves up to join it. */

@@ -39,9 +39,9 @@ final class SseFramerTest {
   }
 
   @Test
-  void aCommentIsReportedAtOnceEvenInsideAnEvent() {
+  void onlyACommentBetweenEventsIsReported() {
     assertThat(SSE.frame(": hi\n\ndata: a\n:\ndata: b\n\n: bye\n"))
-        .containsExactly("comment", "comment", "a\nb", "comment");
+        .containsExactly("comment", "a\nb", "comment");
   }
 
   @Test
@@ -144,7 +144,11 @@ final class SseFramerTest {
         case "data" -> data.add(value);
         case "event" -> event = value.isEmpty() ? "" : "event=" + value + " ";
         case "id" -> id = value.contains("\0") ? id : "id=" + value + " ";
-        default -> heard.addAll(line.startsWith(":") ? List.of("comment") : List.of());
+        default -> {
+          if (line.startsWith(":") && data.isEmpty() && event.isEmpty() && id.isEmpty()) {
+            heard.add("comment");
+          }
+        }
       }
     }
     return heard;

@@ -184,14 +184,14 @@ final class ScanArbiter {
 
   /**
    * A page with versions may turn out to trail the stream, and must then have rolled nothing back.
-   * So a row that differs without being newer waits, unless it is a new key in a load.
+   * So a row that differs without being newer waits, unless it is a new key in the first load.
    */
   private boolean waitsForEnd(Edit edit, Json scanned, Event.Begin scan) {
     if (rules.version(scanned).equals(Version.NONE)) {
       return false;
     }
     return edit.body.isMissing()
-        ? !edit.row.version.equals(Version.NONE) || losses.untilMs(scan.scope()) == 0
+        ? !edit.row.version.equals(Version.NONE) || !losses.isLoading(scan.scope())
         : moves(edit.body, scanned);
   }
 
@@ -234,7 +234,12 @@ final class ScanArbiter {
     Version version = rules.version(scanned);
     Version.Order order = order(updates, scanned, version);
     boolean accepted = unsettled.doubt() == null || unsettled.doubt() == Doubt.PARTIAL_UPDATE;
-    if (accepted && order == Version.Order.OLDER && toHeld == Version.Order.NEWER) {
+    long madeAtMs = rules.madeAtMs(updates);
+    // They may then be the provider's latest word, whatever the time on the page's row.
+    boolean backdated =
+        madeAtMs != Version.ABSENT
+            && madeAtMs < unsettled.lastAtMs() - Event.Evidence.STREAM_DELAY_MS;
+    if (accepted && !backdated && order == Version.Order.OLDER && toHeld == Version.Order.NEWER) {
       take(edit, change, scan, at);
       return;
     }

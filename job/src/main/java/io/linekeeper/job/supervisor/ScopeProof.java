@@ -57,8 +57,10 @@ final class ScopeProof {
   /** When it was last compared with the provider, if only in part, or was first listed. */
   private long comparedAt;
 
-  /** When the audit that has not yet succeeded was first asked for; zero for none. */
+  /** When the audit that has not yet succeeded could first be asked for; zero for none. */
   private long overdueAt;
+
+  private long consideredAt;
 
   /** The interval at that time. A longer one in a later listing excuses no audit that is owed. */
   private long overdueIntervalMs;
@@ -83,6 +85,7 @@ final class ScopeProof {
     this.state = state;
     this.comparedAt = state.scannedAt == 0 ? now : state.scannedAt;
     this.gapOpenedAt = now;
+    this.consideredAt = now;
     this.freshSince = state.hasGap() ? state.gapUntil + 1 : 0;
   }
 
@@ -196,6 +199,8 @@ final class ScopeProof {
    * open, or ten seconds in which nothing is due, starts the count afresh.
    */
   @Nullable RepairRequest request(TopicId topic, long now, Supplier<String> ids) {
+    long pausedSince = listing.inPlay() ? consideredAt : now;
+    consideredAt = now;
     Purpose purpose = due(now);
     if (purpose == null) {
       attempts = !state.hasGap() && now - askedAt > CALM_MS ? 0 : attempts;
@@ -219,7 +224,8 @@ final class ScopeProof {
     repeats = repeat ? repeats + 1 : 0;
     askedAt = now;
     if (overdueAt == 0 && isAuditDue(now)) {
-      overdueAt = now;
+      // Proof also expires while the job stands still.
+      overdueAt = Math.max(pausedSince, comparedAt + listing.auditIntervalMs());
       overdueIntervalMs = listing.auditIntervalMs();
     }
     request =

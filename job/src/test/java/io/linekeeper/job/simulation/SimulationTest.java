@@ -1,5 +1,7 @@
 package io.linekeeper.job.simulation;
 
+import static org.assertj.core.api.Assertions.assertThatNoException;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,6 +16,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulationTest {
   private static final long FIRST_SEED = Long.getLong("linekeeper.firstSeed", 0);
@@ -44,6 +48,13 @@ class SimulationTest {
       all.forEach(first::addSuppressed);
       throw first;
     }
+  }
+
+  /** Each of these meets a case that comes up once in tens of thousands. */
+  @ParameterizedTest
+  @ValueSource(longs = {7_087, 21_226, 33_384, 61_556, 65_280, 70_562, 72_962, 81_781})
+  void thePromisesHoldInRareCases(long seed) {
+    assertThatNoException().isThrownBy(new Simulation(seed, null)::run);
   }
 
   private void runSeeds() {
