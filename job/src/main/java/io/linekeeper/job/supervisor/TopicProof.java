@@ -112,6 +112,11 @@ final class TopicProof {
     for (ScopeProof scope : named(gap.scope())) {
       opened |= scope.gap(gap, now);
     }
+    ScopeProof list = scopes.get(TopicId.WHOLE);
+    if (list != null && !scopes.containsKey(gap.scope())) {
+      // A scope's first rows come before its listing, in which it inherits this gap.
+      opened |= list.gap(gap, now);
+    }
     if (opened) {
       tally.add("gaps", gap.reason().word());
     }
