@@ -242,6 +242,11 @@ final class Outlet {
     }
   }
 
+  /** For an update that has had a reject of its own. */
+  void countDiscard(String name) {
+    channel(name).discards.add(time.now());
+  }
+
   void suspect(String name) {
     outbox.addUnjournaled(
         new Event.Evidence(topic(name), time.now(), TopicId.WHOLE, Event.Evidence.Kind.PAUSED, 0));

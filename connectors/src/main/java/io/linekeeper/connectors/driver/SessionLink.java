@@ -145,6 +145,7 @@ final class SessionLink implements Link {
   @Override
   public void reject(String channel, String detail, Slice item) {
     outlet.reject(channel, "unreadable", detail, item);
+    outlet.countDiscard(channel);
     outlet.gap(channel, TopicId.WHOLE, GapReason.UNREADABLE, detail);
     parts.hold().lose();
   }

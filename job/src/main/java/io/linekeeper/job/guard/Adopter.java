@@ -11,6 +11,7 @@ import io.linekeeper.schema.state.ShardState;
 import io.linekeeper.schema.state.Unsettled;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -89,6 +90,10 @@ final class Adopter {
       cache.trim();
     }
     state.foreignKeys.clear();
+    // The list is checkpointed before its rows are, and the topic may have lost them since.
+    for (String key : List.copyOf(state.unfit.keySet())) {
+      publisher.index(key, rows.load(key).row);
+    }
     // The gap that came with such a withdrawal may have been lost in the crash.
     if (!withdrawnKeys.isEmpty()) {
       findings.gap(

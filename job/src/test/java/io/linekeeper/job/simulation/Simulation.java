@@ -258,7 +258,8 @@ final class Simulation {
       SimulatedFeed feed = promises.feed;
       Network network = networks.get(scenario.feeds().indexOf(feed));
       if (!promises.isKeyed()
-          || (feed instanceof SharpApiFeed && promises.oracle.firstKeyByScope().isEmpty())) {
+          || ((feed instanceof SharpApiFeed || promises.channel.equals("lines"))
+              && promises.oracle.firstKeyByScope().isEmpty())) {
         network.act(nowMs -> feed.provider().create(promises.channel, nowMs));
       } else if (feed.isAudited() || !feed.isUnannounced(promises.channel, Json.object())) {
         for (String key : promises.oracle.firstKeyByScope().values()) {

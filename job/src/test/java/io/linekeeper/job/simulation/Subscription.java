@@ -13,6 +13,7 @@ import io.linekeeper.schema.Slice;
 import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.Frame.Subject;
 import io.linekeeper.simulator.Response;
+import io.linekeeper.simulator.TransportFault;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -69,11 +70,16 @@ final class Subscription extends Exchange {
   @Override
   public void onWithheld(Fault fault, Subject subject) {
     long sentAtMs = network.clock.nowMs();
-    note(
+    Runnable tell =
         () -> {
           network.clock.note(() -> "withheld by " + fault + ": " + subject);
           network.witness.onWithheld(fault, subject, sentAtMs, network.clock.nowMs());
-        });
+        };
+    if (isStalled() && fault == TransportFault.SILENT_LOSS) {
+      // The frames that follow the loss reach the job before the notes of a stall do.
+      toJob(sentAtMs, tell);
+    }
+    note(tell);
   }
 
   @Override
