@@ -2,16 +2,12 @@ package io.linekeeper.job.guard;
 
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.state.ShardState;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
 /** One shard's view of which scopes have a gap that no scan has yet repaired. */
 final class Losses {
   private final Map<String, Long> untilMs;
-
-  /** The scopes that a scan has read since the job started. */
-  private final Set<String> loaded = new HashSet<>();
 
   Losses(ShardState state) {
     this.untilMs = state.lostUntilMs;
@@ -23,13 +19,7 @@ final class Losses {
     return own != null ? own : untilMs.getOrDefault(TopicId.WHOLE, 0L);
   }
 
-  /** Whether the scope has a gap, and no scan has read it yet. */
-  boolean isLoading(String scope) {
-    return untilMs(scope) != 0 && !loaded.contains(scope);
-  }
-
   void listed(Set<String> scopes) {
-    loaded.retainAll(scopes);
     scopes.forEach(scope -> untilMs.put(scope, untilMs(scope)));
     untilMs.keySet().removeIf(scope -> !scope.equals(TopicId.WHOLE) && !scopes.contains(scope));
   }
@@ -42,7 +32,6 @@ final class Losses {
   }
 
   void repaired(String scope, long beforeMs) {
-    loaded.add(scope);
     if (untilMs(scope) < beforeMs) {
       untilMs.put(scope, 0L);
     }

@@ -184,14 +184,14 @@ final class ScanArbiter {
 
   /**
    * A page with versions may turn out to trail the stream, and must then have rolled nothing back.
-   * So a row that differs without being newer waits, unless it is a new key in the first load.
+   * So a row that differs without being newer waits, unless it is a new key in a load.
    */
   private boolean waitsForEnd(Edit edit, Json scanned, Event.Begin scan) {
     if (rules.version(scanned).equals(Version.NONE)) {
       return false;
     }
     return edit.body.isMissing()
-        ? !edit.row.version.equals(Version.NONE) || !losses.isLoading(scan.scope())
+        ? !edit.row.version.equals(Version.NONE) || losses.untilMs(scan.scope()) == 0
         : moves(edit.body, scanned);
   }
 
