@@ -126,12 +126,12 @@ final class Outlet {
   }
 
   /** That of the stream which is open, or was last. */
-  Delay delay() {
-    return delay;
-  }
-
   Rhythm rhythm() {
     return rhythm;
+  }
+
+  Delay delay() {
+    return delay;
   }
 
   void streamOpened() {

@@ -200,11 +200,13 @@ final class ScanArbiter {
    * the provider's latest word, and a higher version on a trailing page the one that it replaced.
    */
   private static boolean mayBeBackdated(HeldRow row) {
-    long stampMs = row.version.modifiedMs();
     return row.versionAt <= row.touchedAt
         && row.wholeAt >= row.versionAt
-        && stampMs != Version.ABSENT
-        && stampMs < row.versionAt - Event.Evidence.STREAM_DELAY_MS;
+        && isLongPast(row.version.modifiedMs(), row.versionAt);
+  }
+
+  private static boolean isLongPast(long stampMs, long arrivedAtMs) {
+    return stampMs != Version.ABSENT && stampMs < arrivedAtMs - Event.Evidence.STREAM_DELAY_MS;
   }
 
   /** Whether the page has the very version that the stream sent last. */
@@ -234,11 +236,8 @@ final class ScanArbiter {
     Version version = rules.version(scanned);
     Version.Order order = order(updates, scanned, version);
     boolean accepted = unsettled.doubt() == null || unsettled.doubt() == Doubt.PARTIAL_UPDATE;
-    long madeAtMs = rules.madeAtMs(updates);
     // They may then be the provider's latest word, whatever the time on the page's row.
-    boolean backdated =
-        madeAtMs != Version.ABSENT
-            && madeAtMs < unsettled.lastAtMs() - Event.Evidence.STREAM_DELAY_MS;
+    boolean backdated = isLongPast(rules.madeAtMs(updates), unsettled.lastAtMs());
     if (accepted && !backdated && order == Version.Order.OLDER && toHeld == Version.Order.NEWER) {
       take(edit, change, scan, at);
       return;
