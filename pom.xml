@@ -148,7 +148,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>${flink.opens} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx4g</argLine>
+            <!-- The quick compiler's own code cache fills up with Flink and Kafka, and later tests then run interpreted. -->
+            <argLine>${flink.opens} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xmx4g</argLine>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
               <linekeeper.captures>${linekeeper.captures}</linekeeper.captures>

@@ -5,6 +5,7 @@ import io.linekeeper.connectors.dialect.Reply;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -23,6 +24,9 @@ public final class Budget {
 
   /** A provider may ask for a wait, but a wrong header must not end the feed. */
   private static final long LONGEST_PAUSE_MS = 3_600_000;
+
+  /** A shorter wait needs no explanation. */
+  private static final long LONG_PAUSE_MS = 60_000;
 
   private final long spacingMs;
   private final long perMonth;
@@ -110,7 +114,11 @@ public final class Budget {
   /** Why no request can be made for a long while, or null. */
   synchronized @Nullable String shortage(long nowMs) {
     if (leftToday(nowMs) > 0) {
-      return null;
+      return nextAtMs - nowMs > spacingMs + LONG_PAUSE_MS
+          ? "The provider has asked for no requests with this key until "
+              + Instant.ofEpochMilli(nextAtMs).truncatedTo(ChronoUnit.SECONDS)
+              + ". If this recurs, lower requests-per-minute."
+          : null;
     }
     return leftThisMonth(nowMs) == 0
         ? "The request budget of "

@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.driver;
 
+import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Event;
 import java.util.HashSet;
 import java.util.Set;
@@ -26,6 +27,7 @@ final class Delay {
   /** The keys that have come late since the last change that was on time. */
   private final Set<String> lateKeys = new HashSet<>();
 
+  private boolean hasTimes;
   private boolean wasOnTime;
   private long sampledAtMs;
   private long lateSinceMs;
@@ -35,12 +37,16 @@ final class Delay {
   private long drainedAtMs;
 
   boolean wantsSample(long nowMs) {
-    return nowMs - sampledAtMs >= SAMPLE_EVERY_MS || !lateKeys.isEmpty();
+    return nowMs - sampledAtMs >= SAMPLE_EVERY_MS || (hasTimes && !lateKeys.isEmpty());
   }
 
   void sample(String key, long madeAtMs, long nowMs) {
-    long delayMs = nowMs - madeAtMs;
     sampledAtMs = nowMs;
+    hasTimes = madeAtMs != Version.ABSENT;
+    if (!hasTimes) {
+      return;
+    }
+    long delayMs = nowMs - madeAtMs;
     if (Math.abs(delayMs) <= LATE_MS) {
       wasOnTime = true;
       lateKeys.clear();

@@ -30,6 +30,7 @@ public final class Driver implements AutoCloseable {
   private final Feed feed;
   private final Connection connection;
   private final Cursors cursors;
+  private final boolean sameFilters;
   private final Map<String, Long> topicScopes = new TreeMap<>();
   private Attempts.Standing beforeStart = READING_BACK;
   private @Nullable Attempts attempts;
@@ -44,9 +45,10 @@ public final class Driver implements AutoCloseable {
     this.cursors = new Cursors(parts, restored);
     environment.budget().restore(restored.requestsByDay());
     String fingerprint = parts.outlet().fingerprint();
+    this.sameFilters = restored.fingerprint().equals(fingerprint);
     if (restored.run() == 0) {
       parts.outbox().addChange(split -> split.fingerprint = fingerprint);
-    } else if (!restored.fingerprint().equals(fingerprint)) {
+    } else if (!sameFilters) {
       parts.outlet().expectFullLoad();
     }
   }
@@ -72,7 +74,11 @@ public final class Driver implements AutoCloseable {
       }
       parts.outbox().addChange(split -> split.offsets.put(channel, from));
       return new ReadBack(
-          parts, parts.outlet().topic(channel), !from.offsets().isEmpty(), topicScopes);
+          parts,
+          parts.outlet().topic(channel),
+          !from.offsets().isEmpty(),
+          sameFilters,
+          topicScopes);
     }
   }
 

@@ -8,12 +8,13 @@ import io.linekeeper.connectors.json.Json;
 import io.linekeeper.schema.Scope;
 import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.event.ScanKind;
+import io.linekeeper.schema.format.StateFormats;
+import io.linekeeper.schema.state.HeldRow;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -180,6 +181,19 @@ final class Outlet {
         scope, unused -> new PageMemory(channel.rules, time.now()));
   }
 
+  /**
+   * Takes a record that read-back has met. Only where rows never leave unannounced does one from
+   * before an outage say anything of today's pages.
+   */
+  void published(TopicId topic, Change record, long recordTimeMs) {
+    if (record.kind() == Change.Kind.ADOPT
+        && channel(topic.channel()).rules.removalsAreFinal()
+        && recordTimeMs > time.now() - PageMemory.SAMPLE_LIFE_MS) {
+      HeldRow row = StateFormats.heldRow(record.body());
+      pages(topic, row.scope).published(record.key(), row);
+    }
+  }
+
   private void announce(Channel channel, List<Scope> scopes, boolean hasParts, Runnable onChange) {
     Map<String, Scope> before = channel.scopes;
     Map<String, Scope> listed = new TreeMap<>();
@@ -209,15 +223,16 @@ final class Outlet {
     }
     channel.staging.check(change);
     if (origin == Origin.STREAM && !inReplay && delay.wantsSample(time.last())) {
-      long madeAtMs = channel.rules.madeAtMs(Json.trusted(change.body()));
-      if (madeAtMs != Version.ABSENT) {
-        delay.sample(change.key(), madeAtMs, time.now());
-      }
+      delay.sample(change.key(), channel.rules.madeAtMs(Json.trusted(change.body())), time.now());
     }
     channel.stagedUpdate =
         channel.stagedUpdate
             || (change.kind().hasRow() && channel.rules.showsFlow(Json.trusted(change.body())));
-    PageMemory pages = channel.pages.isEmpty() ? null : channel.pages.get(change.scope());
+    // Such rows may be all that a scope's first page lacks, so they are noted before any scan.
+    PageMemory pages =
+        channel.rules.removalsAreFinal()
+            ? pages(channel.topic, change.scope())
+            : channel.pages.isEmpty() ? null : channel.pages.get(change.scope());
     if (pages != null) {
       pages.streamed(change, time.now());
     }

@@ -6,7 +6,11 @@ import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.Origin;
+import io.linekeeper.schema.state.HeldRow;
 import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +39,10 @@ final class PageMemory {
   /**
    * A version that the stream has taken back unseen must not fail a quiet board's scans for ever.
    */
-  private static final long SAMPLE_LIFE_MS = 15 * 60_000;
+  static final long SAMPLE_LIFE_MS = 15 * 60_000;
+
+  /** The newest row or two may have been deleted during a gap. */
+  private static final int ABSENT_KEYS_OF_A_TRAILING_PAGE = 3;
 
   private static final class Row {
     long checksum;
@@ -75,7 +82,8 @@ final class PageMemory {
     if (!row.sampled && nowMs < sampleAtMs) {
       return;
     }
-    Version version = rules.version(Json.trusted(change.body()));
+    Json body = Json.trusted(change.body());
+    Version version = rules.version(body);
     boolean removal = change.kind() == Change.Kind.REMOVE;
     samples.removeIf(
         sample ->
@@ -84,7 +92,10 @@ final class PageMemory {
     row.sampled = samples.stream().anyMatch(sample -> sample.key().equals(change.key()));
     if (nowMs >= sampleAtMs) {
       sampleAtMs = Math.max(sampleAtMs, nowMs - SAMPLES_AT_ONCE * sampleEveryMs) + sampleEveryMs;
-      if (!removal && !version.equals(Version.NONE) && !version.isAheadOf(nowMs)) {
+      if (!removal
+          && !version.equals(Version.NONE)
+          && !version.isAheadOf(nowMs)
+          && rules.sweepable(body)) {
         row.sampled = true;
         samples.add(new Sample(change.key(), version, nowMs));
       }
@@ -92,6 +103,26 @@ final class PageMemory {
         samples.remove();
       }
     }
+  }
+
+  /** Takes what an earlier run published, so that a restart forgets no recent sample. */
+  void published(String key, HeldRow record) {
+    samples.removeIf(sample -> sample.key().equals(key));
+    if (record.origin == Origin.STREAM
+        && record.body != null
+        && !record.version.equals(Version.NONE)
+        && !record.version.isAheadOf(record.receivedAt)
+        && rules.sweepable(Json.trusted(Slice.of(record.body)))) {
+      rows.computeIfAbsent(key, unused -> new Row()).sampled = true;
+      samples.add(new Sample(key, record.version, record.receivedAt));
+    }
+    if (samples.size() > MAX_SAMPLES) {
+      samples.remove(Collections.min(samples, Comparator.comparingLong(Sample::atMs)));
+    }
+  }
+
+  boolean hasSamples() {
+    return !samples.isEmpty();
   }
 
   Reading read(Event.Begin scan) {
@@ -141,11 +172,27 @@ final class PageMemory {
 
     /** A key whose change the pages lack although they hold nothing newer; or null. */
     @Nullable String trailsAt() {
-      return missed != null
-              && missed.version().modifiedMs() > reachesMs
-              && missed.atMs() > reachesMs
-          ? missed.key()
-          : null;
+      if (missed != null && isBeyondPages(missed)) {
+        return missed.key();
+      }
+      // Elsewhere rows leave unannounced, and the newest as readily as any.
+      List<String> absent =
+          samples.stream()
+              .filter(sample -> rules.removalsAreFinal() && isBeyondPages(sample))
+              .filter(sample -> sample.atMs() < scan.asOf() && !isListed(sample.key()))
+              .map(Sample::key)
+              .distinct()
+              .toList();
+      return absent.size() >= ABSENT_KEYS_OF_A_TRAILING_PAGE ? absent.get(0) : null;
+    }
+
+    private boolean isBeyondPages(Sample sample) {
+      return sample.version().modifiedMs() > reachesMs && sample.atMs() > reachesMs;
+    }
+
+    private boolean isListed(String key) {
+      Row row = rows.get(key);
+      return row != null && row.scannedAtMs == scan.at();
     }
 
     void end(boolean complete, long nowMs) {

@@ -14,9 +14,12 @@ public final class ReadBack {
   private final Parts parts;
   private final TopicId topic;
   private final Staging staging;
+  private final boolean sameFilters;
   private final Map<String, Long> scopes;
 
-  ReadBack(Parts parts, TopicId topic, boolean tail, Map<String, Long> scopes) {
+  ReadBack(
+      Parts parts, TopicId topic, boolean tail, boolean sameFilters, Map<String, Long> scopes) {
+    this.sameFilters = sameFilters;
     this.parts = parts;
     this.topic = topic;
     this.staging = new Staging(topic);
@@ -38,6 +41,11 @@ public final class ReadBack {
   public void put(Change change, long recordTimeMs) {
     if (!change.scope().equals(TopicId.WHOLE)) {
       scopes.merge(change.scope(), recordTimeMs, Math::max);
+    }
+    if (sameFilters) {
+      synchronized (parts.lock()) {
+        parts.outlet().published(topic, change, recordTimeMs);
+      }
     }
     staging.add(change);
     if (staging.isFull()) {

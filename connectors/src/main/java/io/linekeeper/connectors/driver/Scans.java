@@ -235,19 +235,18 @@ final class Scans {
           () -> {
             closeScope(false);
             scopeOpen = true;
+            // A scan that only corrects is rare, and its table may be too large to remember.
+            PageMemory pages =
+                kind == ScanKind.REST ? parts.outlet().pages(target.topic(), target.scope()) : null;
             Event.Begin begin =
                 new Event.Begin(
                     target.topic(),
                     parts.time().next(),
                     target.scope(),
-                    kind,
+                    pages != null && pages.hasSamples() ? ScanKind.REST_CHECKED : kind,
                     beganAt - scan.lagMs(),
                     covered);
-            // A scan that only corrects is rare, and its table may be too large to remember.
-            reading =
-                kind == ScanKind.REST
-                    ? parts.outlet().pages(target.topic(), target.scope()).read(begin)
-                    : null;
+            reading = pages == null ? null : pages.read(begin);
             parts.outbox().add(begin);
           });
     }

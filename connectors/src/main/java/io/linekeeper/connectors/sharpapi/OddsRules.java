@@ -50,7 +50,7 @@ final class OddsRules implements RowRules {
   /** Names and start times are not pushed when they change. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {
-    return held.get(ACTIVE).isFalse() != scanned.get(ACTIVE).isFalse()
+    return held.get(ACTIVE).isUnsetOr(true) != scanned.get(ACTIVE).isUnsetOr(true)
         || Stream.of("odds_american", "line")
             .anyMatch(
                 name ->

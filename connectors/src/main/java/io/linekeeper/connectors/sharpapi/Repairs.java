@@ -173,7 +173,7 @@ final class Repairs implements OddsScan.Listener {
     long pages = Math.max(1, Math.min(link.affordableRequests(BUDGET_WINDOW_MS) / 2, MAX_PAGES));
     boolean fits = rotation.rows() / OddsScan.PAGE_ROWS < pages;
     boolean chore = request.purpose() == RepairRequest.Purpose.CHORE;
-    repairing = !chore && request.purpose() != RepairRequest.Purpose.AUDIT;
+    repairing = !request.reasons().isEmpty();
     if (chore) {
       chores = link.nowMs() - choreAtMs < CHORE_MEMORY_MS + feed.longestLagMs() ? chores + 1 : 1;
       choreAtMs = link.nowMs();
@@ -185,9 +185,9 @@ final class Repairs implements OddsScan.Listener {
       long limit = rotation.isCounted() || repairing ? pages : COUNTING_FACTOR * pages;
       return new OddsScan(feed, Math.min(limit, MAX_PAGES), List.of(), this);
     }
-    // A doubt comes of the last page that was read. Other events get room to have grown.
+    // Any scan but an audit follows up on the last pages read. Other events get room to have grown.
     List<String> events =
-        chore && !lastEvents.isEmpty()
+        request.purpose() != RepairRequest.Purpose.AUDIT && !lastEvents.isEmpty()
             ? lastEvents
             : rotation.next(pages * OddsScan.PAGE_ROWS * 3 / 4);
     return new OddsScan(feed, pages, events, this);

@@ -79,7 +79,7 @@ record LineRules(boolean linksRequired) implements RowRules {
     return held.isMissing()
         || Stream.of("price", "points", "statusId")
             .anyMatch(name -> !Meaning.same(held.get(name), scanned.get(name)))
-        || held.get("disabled").isTrue() != scanned.get("disabled").isTrue();
+        || held.get("disabled").isUnsetOr(false) != scanned.get("disabled").isUnsetOr(false);
   }
 
   /** The price may have a new name. */

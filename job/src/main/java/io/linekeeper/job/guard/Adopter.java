@@ -6,6 +6,7 @@ import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.ScanKind;
+import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.ShardState;
 import io.linekeeper.schema.state.Unsettled;
@@ -47,7 +48,7 @@ final class Adopter {
       return;
     }
     state.foreignKeys.remove(change.key());
-    HeldRow adopted = RowCache.decode(change.body());
+    HeldRow adopted = StateFormats.heldRow(change.body());
     if (adopted.standing == HeldRow.Standing.WITHHELD) {
       withdrawnKeys.add(change.key());
     } else {

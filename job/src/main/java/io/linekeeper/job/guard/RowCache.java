@@ -1,12 +1,9 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.format.Encoder;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.HeldRow;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -135,7 +132,7 @@ final class RowCache {
     Entry load(String key) {
       int slot = rows.find(key);
       if (rows.isUsed(slot)) {
-        return new Entry(key, decode(rows.row(slot)), rows.flags(slot) & STORED);
+        return new Entry(key, StateFormats.heldRow(rows.row(slot)), rows.flags(slot) & STORED);
       }
       HeldRow row = storage.rows().get(key);
       if (row == null) {
@@ -230,7 +227,7 @@ final class RowCache {
     private void forEach(boolean marks, BiConsumer<String, HeldRow> action) {
       for (int slot = 0; slot < rows.slots(); slot++) {
         if (rows.isUsed(slot) && has(slot, IS_MARK) == marks) {
-          action.accept(rows.key(slot), decode(rows.row(slot)));
+          action.accept(rows.key(slot), StateFormats.heldRow(rows.row(slot)));
         }
       }
       (marks ? storage.marks() : storage.rows())
@@ -273,7 +270,7 @@ final class RowCache {
         boolean mark = has(slot, IS_MARK);
         int place = mark ? STORED_AS_MARK : STORED_AS_ROW;
         unstore(key, rows.flags(slot) & ~place);
-        (mark ? storage.marks() : storage.rows()).put(key, decode(rows.row(slot)));
+        (mark ? storage.marks() : storage.rows()).put(key, StateFormats.heldRow(rows.row(slot)));
         rows.setFlags(slot, (rows.flags(slot) & ~(DIRTY | DUE | STORED)) | place);
       }
     }
@@ -292,14 +289,6 @@ final class RowCache {
 
     private boolean has(int slot, int flag) {
       return (rows.flags(slot) & flag) != 0;
-    }
-  }
-
-  static HeldRow decode(Slice bytes) {
-    try {
-      return StateFormats.HELD_ROW.fromBytes(StateFormats.HELD_ROW.version(), bytes);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

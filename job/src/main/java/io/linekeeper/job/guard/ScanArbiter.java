@@ -70,7 +70,7 @@ final class ScanArbiter {
                 Slice.of(row.context)));
       }
     } else if (change.kind() == Change.Kind.UNREADABLE) {
-      if (scan.kind() == ScanKind.REST && !shielded) {
+      if (scan.kind().isFullRest() && !shielded) {
         edit.remove(HeldRow.Standing.UNREADABLE, change.scope());
       } else if (!shielded && edit.removal != HeldRow.Standing.UNREADABLE) {
         findings.gap(
@@ -141,7 +141,7 @@ final class ScanArbiter {
         unsettled != null
             && scan.asOf() > losses.untilMs(scan.scope())
             && (!shielded || scan.asOf() > unsettled.sinceMs());
-    boolean mayFail = end == null && scan.kind() == ScanKind.REST;
+    boolean mayFail = end == null && scan.kind().isFullRest();
     if (settles && mayFail) {
       keepForEnd(scan, change);
     } else if (unsettled != null && settles && shielded) {
@@ -164,9 +164,8 @@ final class ScanArbiter {
         take(edit, change, scan, at);
       } else {
         supplement(edit, change, order == Version.Order.OLDER ? "older-version" : "rest-lag");
-        if (row.unsettled == null && row.wholeAt < scan.asOf() && !edit.body.isMissing()) {
-          // Partial updates would shield it from every scan, and with it any field that was lost.
-          row.unsettled = Unsettled.since(null, at, row.touchedAt);
+        if (row.doubt() == null && row.wholeAt < scan.asOf() && !edit.body.isMissing()) {
+          collectUpdates(row, scan, at);
         }
       }
     } else if (mayFail && order == Version.Order.TIED && waitsForEnd(edit, scanned, scan)) {
@@ -184,14 +183,15 @@ final class ScanArbiter {
 
   /**
    * A page with versions may turn out to trail the stream, and must then have rolled nothing back.
-   * So a row that differs without being newer waits, unless it is a new key in a load.
+   * So a row that differs without being newer waits, unless it is a new key and nothing could show
+   * the page to trail, as in a first load.
    */
   private boolean waitsForEnd(Edit edit, Json scanned, Event.Begin scan) {
     if (rules.version(scanned).equals(Version.NONE)) {
       return false;
     }
     return edit.body.isMissing()
-        ? !edit.row.version.equals(Version.NONE) || losses.untilMs(scan.scope()) == 0
+        ? !edit.row.version.equals(Version.NONE) || scan.kind() == ScanKind.REST_CHECKED
         : moves(edit.body, scanned);
   }
 
@@ -266,6 +266,21 @@ final class ScanArbiter {
     edit.row.touchedAt = edit.row.heardAt();
     edit.row.wholeAt = Math.max(edit.row.wholeAt, scan.asOf());
     edit.row.unsettled = null;
+    if (unsettled.doubt() == null) {
+      // A field that one of those updates set may have changed again, unseen.
+      collectUpdates(edit.row, scan, at);
+    }
+  }
+
+  /**
+   * Partial updates would shield the row from every scan, and with it any field that was lost. So
+   * they are collected from now on, for the next scan to apply over its own row.
+   */
+  private void collectUpdates(HeldRow row, Event.Begin scan, long at) {
+    if (row.unsettled == null) {
+      row.unsettled = Unsettled.since(null, row.touchedAt, row.touchedAt);
+    }
+    findings.evidence(Event.Evidence.Kind.BUSY, scan.scope(), at);
   }
 
   private void take(Edit edit, Change change, Event.Begin scan, long at) {

@@ -11,6 +11,7 @@ import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.event.ScanKind;
+import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.ShardState;
@@ -191,7 +192,7 @@ final class ShardGuard {
     if (change.kind() == Change.Kind.FOREIGN) {
       return;
     }
-    HeldRow adopted = origin == Origin.READ_BACK ? RowCache.decode(change.body()) : null;
+    HeldRow adopted = origin == Origin.READ_BACK ? StateFormats.heldRow(change.body()) : null;
     byte[] fact = adopted == null ? change.body().toArray() : adopted.body;
     if (fact == null) {
       return;
@@ -283,7 +284,7 @@ final class ShardGuard {
     return row.heardAt() < scan.asOf()
         && (scan.parts().isEmpty() || scan.parts().contains(rules.part(body)))
         && (body.isMissing()
-            ? scan.kind() == ScanKind.REST || row.standing != HeldRow.Standing.UNREADABLE
+            ? scan.kind().isFullRest() || row.standing != HeldRow.Standing.UNREADABLE
             : rules.sweepable(body));
   }
 

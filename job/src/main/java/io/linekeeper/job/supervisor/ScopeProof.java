@@ -69,6 +69,12 @@ final class ScopeProof {
   private long earlyPauseMs = FIRST_EARLY_PAUSE_MS;
   private long earlyAllowedAt;
 
+  /** When an audit that met busy rows is to be confirmed; zero for none. */
+  private long confirmAt;
+
+  /** Whether the last request was for an audit. Other scans that meet busy rows get no second. */
+  private boolean auditing;
+
   /** The last sign of trouble that an audit has to know of. */
   private long suspectedAt;
 
@@ -148,6 +154,16 @@ final class ScopeProof {
     }
   }
 
+  /**
+   * A scan has met rows that only a later one can compare. That follows an audit as soon as it can,
+   * unless the next audit is about as near, or requests are scarce.
+   */
+  void busy(long at) {
+    if (auditing && listing.auditIntervalMs() > 2 * listing.lagMs() && !listing.metered()) {
+      confirmAt = Math.max(confirmAt, at + listing.lagMs() + 1);
+    }
+  }
+
   /** Asks for an audit at the given time at the latest. */
   void auditBy(long at) {
     earlyAuditAt = earlyAuditAt == 0 ? at : Math.min(earlyAuditAt, at);
@@ -223,6 +239,7 @@ final class ScopeProof {
     attempts += repeat ? 0 : 1;
     repeats = repeat ? repeats + 1 : 0;
     askedAt = now;
+    auditing = purpose == Purpose.AUDIT;
     if (overdueAt == 0 && isAuditDue(now)) {
       // Proof also expires while the job stands still.
       overdueAt = Math.max(pausedSince, comparedAt + listing.auditIntervalMs());
@@ -297,6 +314,7 @@ final class ScopeProof {
     }
     comparedAt = Math.max(comparedAt, outcome.beganAt());
     overdueAt = 0;
+    confirmAt = confirmAt <= outcome.beganAt() ? 0 : confirmAt;
     state.choreAt = state.choreAt < outcome.beganAt() ? 0 : state.choreAt;
     if (earlyAuditAt != 0
         && (outcome.beganAt() >= earlyAuditAt || (suspectedAt != 0 && suspectedAt < asOf))) {
@@ -338,6 +356,9 @@ final class ScopeProof {
     }
     if (isAuditDue(now) || (earlyAuditAt != 0 && now >= earlyAuditAt)) {
       return Purpose.AUDIT;
+    }
+    if (confirmAt != 0 && now >= confirmAt) {
+      return Purpose.CONFIRM;
     }
     // A board that is fetched twice in one rebuild says nothing new.
     return state.choreAt != 0 && now >= comparedAt + lagMs ? Purpose.CHORE : null;

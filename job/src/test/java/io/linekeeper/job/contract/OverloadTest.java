@@ -117,6 +117,16 @@ class OverloadTest {
   }
 
   @Test
+  void aLongRetryAfterIsCutToAnHourAndNamedInTheStatus() {
+    UnabatedScript api = new UnabatedScript().stallBoard().start();
+
+    api.rig.request(BOARD).reply(429, "", "Retry-After", "86400");
+    api.rig.advance(Duration.ofSeconds(5));
+
+    assertThat(api.status().detail()).contains("no requests with this key until 2027-01-14T23:00");
+  }
+
+  @Test
   void whatWasSpentOfTheBudgetSurvivesACrash() {
     Rig rig = new Rig("provider: sharpapi", "transport: sse", "requests-per-month: 10");
     rig.stream().drop();

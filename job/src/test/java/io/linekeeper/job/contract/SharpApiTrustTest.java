@@ -521,6 +521,26 @@ class SharpApiTrustTest {
         .allMatch(envelope -> envelope.get("row").get("line").toString().equals("6.5"));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void suspensionLostSilentlyOnABusyRowEndsWithTheNextAuditAndItsConfirmation(int audit) {
+    SharpApiServer sharp = new SharpApiServer("sse", "audit-interval: 5min").start("1");
+    int lostAt = 330 * audit - 100;
+
+    for (int second = 0; second < lostAt + 180; second += 5) {
+      int price = 200 + second;
+      String flag = second < lostAt ? "'is_active':true" : SUSPENDED;
+      sharp.set("1", price, flag);
+      String delta = compact("1", price, sharp.rig.nowMs());
+      // The stream's last word on the flag comes shortly before the change that is lost.
+      sharp.update(second == lostAt - 10 ? delta.replace("}", "," + flag + "}") : delta);
+      sharp.pass(5);
+      assertThat(second >= lostAt || sharp.offered("1") == price).as("usable").isTrue();
+    }
+
+    assertThat(sharp.api.envelope("odds", "1").get("offerable").isTrue()).isFalse();
+  }
+
   @Test
   void suspensionLostInAGapOutlivesUpdatesOfThePriceAlone() {
     SharpApiServer sharp = new SharpApiServer("websocket").start("1", "2");

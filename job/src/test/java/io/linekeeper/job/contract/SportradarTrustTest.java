@@ -253,6 +253,26 @@ class SportradarTrustTest {
     assertThat(script.descriptions("g:e")).containsExactly("first", "newer");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void pageThatLacksTheNewestPlaysRemovesNone(boolean restarts) {
+    inPlay("g");
+    script.rig.advance(ofSeconds(3));
+    for (int n = 2; n <= 6; n++) {
+      script.push("g", play("e" + n, n, "later"));
+      script.rig.advance(ofSeconds(1));
+    }
+    if (restarts) {
+      script.rig.crash(ofSeconds(5));
+    }
+    script.reconnect();
+    script.rig.advance(ofMinutes(2));
+
+    assertThat(script.rig.topics().rows("events")).hasSize(6);
+    assertThat(script.rig.topics().status("events").detail()).contains("trails the stream");
+    assertThat(trusted()).isEmpty();
+  }
+
   @Test
   void footballRowIsUntrustedUntilItsLostCategoryIsBack() {
     channel = "statistics";

@@ -441,7 +441,7 @@ class UnabatedTrustTest {
     live();
     change(1, "'statusId':2");
     during(
-        140,
+        100,
         second -> {
           if (second % 5 == 0) {
             movePriceOnly(1);

@@ -14,8 +14,8 @@ final class Excuses {
   /** A stream that is dead on every connection is found out by the second audit that it fails. */
   private static final int AUDITS_OF_A_DEAD_STREAM = 2;
 
-  /** A page yields to a busy row, so it takes several to show that a field of it is wrong. */
-  private static final int AUDITS_OF_A_BUSY_ROW = 3;
+  /** A page yields to a busy row, so it takes a second to show that a field of it is wrong. */
+  private static final int AUDITS_OF_A_BUSY_ROW = 2;
 
   /** One lost change may be undone by the next, or be of a field that is not evidence. */
   private static final int CHANGES_THAT_SHOW_DRIFT = 6;
@@ -218,7 +218,9 @@ final class Excuses {
       return false;
     }
     long waitMs = hindered ? intervalMs + Math.max(intervalMs, LEAST_GRACE_MS) : intervalMs;
-    return !feed.isAudited() || atMs <= visibleAtMs + audits * (waitMs + scanMs);
+    // The second scan of a busy row cannot begin until a first that trickles has ended.
+    int turns = hindered && audits > 1 ? audits + 1 : audits;
+    return !feed.isAudited() || atMs <= visibleAtMs + turns * (waitMs + scanMs);
   }
 
   private List<Loss> lossesOf(KeyHistory key) {

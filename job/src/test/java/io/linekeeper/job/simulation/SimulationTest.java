@@ -53,7 +53,9 @@ class SimulationTest {
   /** Each of these meets a case that comes up once in tens of thousands. */
   @ParameterizedTest
   @ValueSource(
-      longs = {7_087, 21_226, 33_384, 61_556, 65_280, 70_562, 81_781, 112_156, 128_083, 132_030})
+      longs = {
+        7_087, 21_226, 33_384, 61_556, 65_280, 70_562, 72_962, 81_781, 112_156, 128_083, 132_030
+      })
   void thePromisesHoldInRareCases(long seed) {
     assertThatNoException().isThrownBy(new Simulation(seed, null)::run);
   }

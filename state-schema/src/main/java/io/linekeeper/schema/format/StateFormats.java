@@ -1,6 +1,7 @@
 package io.linekeeper.schema.format;
 
 import io.linekeeper.schema.Shards;
+import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Event;
@@ -15,6 +16,7 @@ import io.linekeeper.schema.state.Split;
 import io.linekeeper.schema.state.UnassignedSplits;
 import io.linekeeper.schema.state.Unsettled;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -223,6 +225,15 @@ public final class StateFormats {
       };
 
   private StateFormats() {}
+
+  /** Reads a row that this very process wrote, as the cache and read-back do. */
+  public static HeldRow heldRow(Slice bytes) {
+    try {
+      return HELD_ROW.fromBytes(HELD_ROW.version(), bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   private static @Nullable String nameOf(@Nullable Doubt doubt) {
     return doubt == null ? null : doubt.name();

@@ -24,7 +24,9 @@ public record RepairRequest(
   public enum Purpose {
     /** At once after a gap, for freshness. */
     REPAIR,
-    /** Late enough to prove that a gap is closed. */
+    /**
+     * Late enough to close a gap or, with no reasons, to compare the rows that an audit met busy.
+     */
     CONFIRM,
     /** For a missing link or context, or a row in doubt. */
     CHORE,

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** One job on an embedded Flink of its own, with its files in a data folder. */
 final class LocalJob implements AutoCloseable {
   private static final Duration SAVEPOINT_PATIENCE = Duration.ofSeconds(60);
+  private static final int REST_TIMEOUT_MS = 5_000;
 
   /** How Flink reports state files that it cannot read. It would retry them for ever. */
   private static final String UNREADABLE_STATE = "while creating StreamOperatorStateContext";
@@ -125,9 +127,13 @@ final class LocalJob implements AutoCloseable {
   private void reportRestart(Terminal terminal) {
     URI history = url().resolve("/jobs/" + id + "/exceptions?maxExceptions=1");
     List<Json> entries;
-    try (InputStream in = history.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
-      Json reply = JsonInput.parse(Slice.of(in.readAllBytes()));
-      entries = reply.get("exceptionHistory").get("entries").elements();
+    try {
+      URLConnection request = history.toURL().openConnection(Proxy.NO_PROXY);
+      request.setReadTimeout(REST_TIMEOUT_MS);
+      try (InputStream in = request.getInputStream()) {
+        Json reply = JsonInput.parse(Slice.of(in.readAllBytes()));
+        entries = reply.get("exceptionHistory").get("entries").elements();
+      }
     } catch (IOException e) {
       // The job is still being set up, or has just ended; the next look tells.
       return;

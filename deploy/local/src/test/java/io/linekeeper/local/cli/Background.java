@@ -49,9 +49,14 @@ final class Background implements AutoCloseable {
   /** Waits for a whole line that ends in the pattern, and returns the pattern's last group. */
   String awaitLine(String regex) throws IOException {
     Pattern line = Pattern.compile(regex + "\\R");
+    long deadlineNs = System.nanoTime() + PATIENCE.toNanos();
     await()
-        .atMost(PATIENCE)
-        .until(() -> !process.isAlive() || line.matcher(Files.readString(out)).find());
+        .forever()
+        .until(
+            () ->
+                !process.isAlive()
+                    || System.nanoTime() > deadlineNs
+                    || line.matcher(Files.readString(out)).find());
     Matcher found = line.matcher(Files.readString(out));
     assertThat(found.find())
         .as("%s in%n%s%s", regex, Files.readString(out), Files.readString(err))

@@ -105,7 +105,7 @@ class SecuredKafkaIT {
 
     Path data = folder.resolve("data");
     try (Background run = new Background(folder, "run", file, "--data-dir", data, "--ui-port", 0)) {
-      run.awaitLine("nba.odds +live");
+      run.awaitLine("nba.odds +live.*");
       assertThat(Outcome.of("table", file, "nba", "odds").succeeds())
           .hasLineCount(providers.provider("sharpapi").table("odds").size());
       assertThat(run.stop().succeeds()).doesNotContain("marker", "restarts");
