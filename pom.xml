@@ -19,8 +19,10 @@
   </licenses>
 
   <modules>
+    <module>connectors/api</module>
+    <module>connectors/providers</module>
     <module>state-schema</module>
-    <module>connectors</module>
+    <module>connectors/source</module>
     <module>deploy/simulator</module>
     <module>job</module>
     <module>deploy/local</module>

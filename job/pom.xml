@@ -15,8 +15,14 @@
   <dependencies>
     <dependency>
       <groupId>io.linekeeper</groupId>
-      <artifactId>linekeeper-connectors</artifactId>
+      <artifactId>linekeeper-source</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.linekeeper</groupId>
+      <artifactId>linekeeper-providers</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>

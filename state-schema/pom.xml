@@ -14,6 +14,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.linekeeper</groupId>
+      <artifactId>linekeeper-provider-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-core</artifactId>
       <version>${flink.version}</version>

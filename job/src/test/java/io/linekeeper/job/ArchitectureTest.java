@@ -11,7 +11,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.linekeeper.connectors.Dialects;
+import io.linekeeper.job.config.Providers;
 import org.junit.jupiter.api.Test;
 
 /** The boundaries that let a provider be one package, and the simulation run production code. */
@@ -22,7 +22,7 @@ class ArchitectureTest {
           .importPackages("io.linekeeper");
 
   private static final String[] DIALECTS =
-      Dialects.ALL.stream()
+      Providers.load().stream()
           .map(dialect -> dialect.getClass().getPackageName() + "..")
           .toArray(String[]::new);
 
@@ -67,7 +67,7 @@ class ArchitectureTest {
           .that()
           .resideOutsideOfPackage(dialect)
           .and()
-          .doNotHaveFullyQualifiedName(Dialects.class.getName())
+          .doNotHaveFullyQualifiedName(Providers.class.getName())
           .should()
           .dependOnClassesThat()
           .resideInAPackage(dialect)

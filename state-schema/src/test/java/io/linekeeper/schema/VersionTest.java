@@ -2,7 +2,8 @@ package io.linekeeper.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.schema.Version.Order;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.Version.Order;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;

@@ -4,14 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.linekeeper.connectors.dialect.Feed;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.TopicAdmin;
 import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.local.cli.Linekeeper;
 import io.linekeeper.local.cli.Simulators;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.server.HostedProvider;
@@ -159,7 +160,7 @@ record AvailabilityRun(Lab lab, Plan plan, Results results, int run) {
     return switch (topic.feed()) {
       case "unabated" -> "nba/straight";
       case "sportradar" -> key.substring(0, key.indexOf(':'));
-      default -> TopicId.WHOLE;
+      default -> Scope.WHOLE;
     };
   }
 

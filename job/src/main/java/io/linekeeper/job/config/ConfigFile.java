@@ -2,7 +2,6 @@ package io.linekeeper.job.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.connectors.Dialects;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -40,6 +39,6 @@ public final class ConfigFile {
     return new JobConfig(
         KafkaSection.read(root.child("kafka")),
         FlinkSection.read(root.dottedChild("flink")),
-        FeedsSection.read(feeds, Dialects.ALL));
+        FeedsSection.read(feeds, Providers.load()));
   }
 }

@@ -1,7 +1,7 @@
 package io.linekeeper.job.config;
 
-import io.linekeeper.connectors.dialect.Dialect;
-import io.linekeeper.connectors.dialect.Feed;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.Provider;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,8 +19,8 @@ final class FeedsSection {
 
   private FeedsSection() {}
 
-  static List<Feed> read(Mapping mapping, List<Dialect> dialects) {
-    List<String> providers = dialects.stream().map(Dialect::name).toList();
+  static List<Feed> read(Mapping mapping, List<Provider> dialects) {
+    List<String> providers = dialects.stream().map(Provider::name).toList();
     List<Feed> feeds = new ArrayList<>();
     for (String name : mapping.keys()) {
       checkName(mapping, name);

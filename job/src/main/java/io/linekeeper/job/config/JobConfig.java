@@ -1,6 +1,6 @@
 package io.linekeeper.job.config;
 
-import io.linekeeper.connectors.dialect.Feed;
+import io.linekeeper.connectors.api.Feed;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.linekeeper.job.config;
 
 import static java.util.Map.entry;
 
-import io.linekeeper.connectors.dialect.Secret;
+import io.linekeeper.connectors.api.Secret;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

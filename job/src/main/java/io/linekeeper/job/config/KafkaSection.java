@@ -1,6 +1,6 @@
 package io.linekeeper.job.config;
 
-import io.linekeeper.connectors.dialect.Secret;
+import io.linekeeper.connectors.api.Secret;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

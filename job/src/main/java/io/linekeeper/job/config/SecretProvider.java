@@ -1,6 +1,6 @@
 package io.linekeeper.job.config;
 
-import io.linekeeper.connectors.dialect.Secret;
+import io.linekeeper.connectors.api.Secret;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.linekeeper.job.config;
 
-import io.linekeeper.connectors.dialect.Options;
-import io.linekeeper.connectors.dialect.Secret;
+import io.linekeeper.connectors.api.Options;
+import io.linekeeper.connectors.api.Secret;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,10 +1,10 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.Version;
-import io.linekeeper.schema.event.Change;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.Version;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.HeldRow;
@@ -58,7 +58,7 @@ final class Adopter {
     HeldRow held = entry.row;
     // A writer's clock may have run ahead of ours, and a touch in the future would shield forever.
     adopted.touchedAt = Math.min(at, Math.max(adopted.touchedAt, held.touchedAt));
-    Event.Begin scan = state.scans.get(TopicId.WHOLE);
+    Event.Begin scan = state.scans.get(Scope.WHOLE);
     adopted.seenAt = scan == null ? 0 : scan.at();
     adopted.versionAt =
         adopted.version.equals(held.version) && held.versionAt != 0
@@ -98,12 +98,12 @@ final class Adopter {
     // The gap that came with such a withdrawal may have been lost in the crash.
     if (!withdrawnKeys.isEmpty()) {
       findings.gap(
-          TopicId.WHOLE, GapReason.READ_BACK, "The topic lacks rows that were withdrawn from it.");
+          Scope.WHOLE, GapReason.READ_BACK, "The topic lacks rows that were withdrawn from it.");
       withdrawnKeys.clear();
     }
     // So may the request for the scan that was to settle a doubt.
     if (!state.doubts.isEmpty()) {
-      findings.gap(TopicId.WHOLE, GapReason.READ_BACK, "The topic has rows that are in doubt.");
+      findings.gap(Scope.WHOLE, GapReason.READ_BACK, "The topic has rows that are in doubt.");
     }
     if (scan.kind() == ScanKind.READ_BACK) {
       for (String key :

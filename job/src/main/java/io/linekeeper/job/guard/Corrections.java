@@ -1,8 +1,8 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.connectors.dialect.RowRules;
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.schema.event.Change;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
 import java.util.HashMap;

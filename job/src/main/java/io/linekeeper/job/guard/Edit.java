@@ -1,11 +1,11 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.connectors.dialect.RowRules;
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.Version;
-import io.linekeeper.schema.event.Change;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +80,7 @@ final class Edit {
   }
 
   void place(String scope) {
-    if (!scope.equals(row.scope) && !scope.equals(TopicId.WHOLE)) {
+    if (!scope.equals(row.scope) && !scope.equals(Scope.WHOLE)) {
       row.scope = scope;
       row.scopeShown = false;
     }

@@ -3,15 +3,16 @@ package io.linekeeper.job.guard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.linekeeper.connectors.dialect.RowRules;
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
-import io.linekeeper.connectors.json.UnreadableException;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.Version;
-import io.linekeeper.schema.event.Change;
-import io.linekeeper.schema.event.Origin;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.state.Doubt;
@@ -181,7 +182,7 @@ public final class Envelopes {
     return new Change(
         Change.Kind.ADOPT,
         key,
-        row.isMark() ? TopicId.WHOLE : row.scope,
+        row.isMark() ? Scope.WHOLE : row.scope,
         Slice.of(StateFormats.HELD_ROW.toBytes(row)),
         Slice.EMPTY);
   }

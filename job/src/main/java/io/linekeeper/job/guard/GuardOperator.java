@@ -1,11 +1,11 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.source.MetricTally;
+import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ShardEvent;
 import io.linekeeper.schema.format.FormatType;

@@ -1,7 +1,7 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.connectors.driver.Tally;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.message.Outgoing;
 

@@ -1,8 +1,8 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.dialect.RowRules;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.TopicId;
 
 /**
  * What the guard needs to know of a data topic: its rules, and where its records and rejects go.

@@ -1,6 +1,6 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.schema.state.ShardState;
 import java.util.Map;
 import java.util.Set;
@@ -16,17 +16,17 @@ final class Losses {
   /** The stream may have lost something of the scope up to this time; zero if it has not. */
   long untilMs(String scope) {
     Long own = untilMs.get(scope);
-    return own != null ? own : untilMs.getOrDefault(TopicId.WHOLE, 0L);
+    return own != null ? own : untilMs.getOrDefault(Scope.WHOLE, 0L);
   }
 
   void listed(Set<String> scopes) {
     scopes.forEach(scope -> untilMs.put(scope, untilMs(scope)));
-    untilMs.keySet().removeIf(scope -> !scope.equals(TopicId.WHOLE) && !scopes.contains(scope));
+    untilMs.keySet().removeIf(scope -> !scope.equals(Scope.WHOLE) && !scopes.contains(scope));
   }
 
   void add(String scope, long lostUntilMs) {
     untilMs.put(scope, Math.max(untilMs(scope), lostUntilMs));
-    if (scope.equals(TopicId.WHOLE)) {
+    if (scope.equals(Scope.WHOLE)) {
       untilMs.replaceAll((any, before) -> Math.max(before, lostUntilMs));
     }
   }

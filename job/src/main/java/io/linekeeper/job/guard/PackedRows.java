@@ -2,7 +2,7 @@ package io.linekeeper.job.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.json.Slice;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -2,11 +2,11 @@ package io.linekeeper.job.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.connectors.dialect.RowRules;
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;

@@ -2,8 +2,8 @@ package io.linekeeper.job.guard;
 
 import static io.linekeeper.job.config.FlinkOptions.MAX_PARALLELISM;
 
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.schema.Shards;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Batch;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.Event;

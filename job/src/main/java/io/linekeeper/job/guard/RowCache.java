@@ -1,6 +1,6 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.schema.format.Encoder;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.HeldRow;
@@ -175,7 +175,7 @@ final class RowCache {
 
     /** The keys of one scope's rows that pass the test. No other row is read. */
     List<String> select(String scope, Predicate<HeldRow> test) {
-      if (scope.equals(TopicId.WHOLE)) {
+      if (scope.equals(Scope.WHOLE)) {
         return select(false, test);
       }
       if (keysByScope == null) {

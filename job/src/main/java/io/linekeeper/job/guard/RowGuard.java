@@ -1,6 +1,7 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
 import io.linekeeper.schema.event.ShardEvent;
@@ -78,7 +79,7 @@ public final class RowGuard {
       shard.guard =
           new ShardGuard(topics.apply(event.topic()), shard.state, cache, shard.rows, output);
     }
-    Event.Begin scan = shard.state.scans.get(TopicId.WHOLE);
+    Event.Begin scan = shard.state.scans.get(Scope.WHOLE);
     if (event instanceof Event.End end
         && end.complete()
         && scan != null

@@ -1,13 +1,13 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.connectors.dialect.RowRules;
-import io.linekeeper.connectors.driver.Tally;
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.Version;
-import io.linekeeper.schema.event.Change;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;

@@ -1,15 +1,15 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.connectors.dialect.RowRules;
-import io.linekeeper.connectors.driver.Tally;
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.schema.Scope;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.event.Change;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
-import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.Doubt;
@@ -117,7 +117,7 @@ final class ShardGuard {
     List<Change> changes = new ArrayList<>();
     event.batches().forEach(batch -> batch.forEach(changes::add));
     changes.forEach(change -> rows.prefetch(change.key()));
-    Event.Begin ofTopic = state.scans.get(TopicId.WHOLE);
+    Event.Begin ofTopic = state.scans.get(Scope.WHOLE);
     Event.Begin snapshot = ofTopic != null && ofTopic.kind() == ScanKind.SNAPSHOT ? ofTopic : null;
     Map<String, Edit> edits = new LinkedHashMap<>(2 * changes.size());
     for (Change change : changes) {
@@ -225,7 +225,7 @@ final class ShardGuard {
     String scope =
         end.scope() != null
             ? end.scope()
-            : state.scans.keySet().stream().reduce(TopicId.WHOLE, (older, newer) -> newer);
+            : state.scans.keySet().stream().reduce(Scope.WHOLE, (older, newer) -> newer);
     Event.Begin scan = state.scans.remove(scope);
     Collection<Change> waiting = pages.takeWaiting(scope);
     if (scan == null || !end.complete()) {
@@ -399,7 +399,7 @@ final class ShardGuard {
 
   private void unknownKey(String key) {
     findings.gap(
-        TopicId.WHOLE,
+        Scope.WHOLE,
         GapReason.UNKNOWN_KEY,
         "A partial update came for " + key + ", which has no row.");
   }

@@ -1,7 +1,7 @@
 package io.linekeeper.job.guard;
 
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.event.Change;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.HeldRow;
 import java.util.Arrays;
@@ -57,6 +57,6 @@ final class TopicComparison {
     // The row is a copy, so this only gives a removal's record its time.
     row.receivedAt = row.standing == HeldRow.Standing.PUBLISHED ? row.receivedAt : at;
     publisher.rewrite(key, row);
-    findings.evidence(Event.Evidence.Kind.REWRITTEN, TopicId.WHOLE, at);
+    findings.evidence(Event.Evidence.Kind.REWRITTEN, Scope.WHOLE, at);
   }
 }

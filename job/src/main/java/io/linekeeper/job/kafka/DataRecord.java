@@ -2,9 +2,9 @@ package io.linekeeper.job.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.job.guard.Envelopes;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.event.Change;
 import java.util.Arrays;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;

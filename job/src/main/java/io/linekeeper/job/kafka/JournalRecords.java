@@ -2,7 +2,7 @@ package io.linekeeper.job.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.format.Encoder;
 import io.linekeeper.schema.format.StreamFormats;

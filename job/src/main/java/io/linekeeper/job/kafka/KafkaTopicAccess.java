@@ -1,12 +1,12 @@
 package io.linekeeper.job.kafka;
 
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.driver.Driver;
-import io.linekeeper.connectors.json.UnreadableException;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.connectors.source.TopicAccess;
+import io.linekeeper.connectors.source.connection.Driver;
 import io.linekeeper.job.config.JobConfig;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.Split;

@@ -1,6 +1,6 @@
 package io.linekeeper.job.kafka;
 
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.schema.message.Status;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,14 +2,14 @@ package io.linekeeper.job.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
-import io.linekeeper.connectors.json.UnreadableException;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.event.GapReason;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.schema.message.Outgoing;
-import io.linekeeper.schema.message.RepairRequest;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -2,11 +2,11 @@ package io.linekeeper.job.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
-import io.linekeeper.connectors.json.UnreadableException;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.schema.message.Status;
 import java.util.List;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package io.linekeeper.job.kafka;
 
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.supervisor.Supervisor;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.linekeeper.job.kafka;
 
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.driver.Driver;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.source.connection.Driver;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package io.linekeeper.job.kafka;
 
-import io.linekeeper.connectors.driver.TopicCheck;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.source.connection.TopicCheck;
 import io.linekeeper.job.config.KafkaSettings;
-import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.state.SavedOffsets;
 import java.util.HashMap;
 import java.util.List;

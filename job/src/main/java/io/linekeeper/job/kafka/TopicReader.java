@@ -2,8 +2,8 @@ package io.linekeeper.job.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.job.config.KafkaSettings;
-import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.state.SavedOffsets;
 import java.time.Duration;
 import java.util.ArrayList;

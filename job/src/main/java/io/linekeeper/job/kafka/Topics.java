@@ -1,8 +1,8 @@
 package io.linekeeper.job.kafka;
 
-import io.linekeeper.connectors.dialect.Feed;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.KafkaSettings;
-import io.linekeeper.schema.TopicId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.linekeeper.job.supervisor;
 
-import io.linekeeper.schema.Scope;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.LinkState;
-import io.linekeeper.schema.message.RepairRequest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +80,7 @@ final class Drift {
     discarded += evidence.count();
     boolean starving = evidence.kind() == Event.Evidence.Kind.ONLY_DISCARDED;
     for (ScopeProof scope : proof.named(evidence.scope())) {
-      if (scope.listing().inPlay() || !evidence.scope().equals(TopicId.WHOLE)) {
+      if (scope.listing().inPlay() || !evidence.scope().equals(Scope.WHOLE)) {
         scope.auditEarly(evidence.at());
         if (starving) {
           scope.state.drifts = Math.max(RECURS, scope.state.drifts);
@@ -113,7 +113,7 @@ final class Drift {
           new Event.Gap(
               topic,
               now,
-              TopicId.WHOLE,
+              Scope.WHOLE,
               GapReason.DRIFT,
               "An audit found changes that the stream never delivered.",
               now,
@@ -171,7 +171,7 @@ final class Drift {
       out.accept(
           new RepairRequest(
               topic,
-              TopicId.WHOLE,
+              Scope.WHOLE,
               proof.nextId(now),
               RepairRequest.Purpose.RECONNECT,
               List.of(GapReason.DRIFT),

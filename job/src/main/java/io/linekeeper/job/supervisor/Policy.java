@@ -1,9 +1,9 @@
 package io.linekeeper.job.supervisor;
 
-import io.linekeeper.connectors.dialect.Connection;
-import io.linekeeper.connectors.dialect.Feed;
+import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.JobConfig;
-import io.linekeeper.schema.TopicId;
 
 /**
  * How one topic is supervised.

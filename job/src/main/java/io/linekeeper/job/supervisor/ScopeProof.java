@@ -1,12 +1,12 @@
 package io.linekeeper.job.supervisor;
 
-import io.linekeeper.connectors.driver.Driver;
-import io.linekeeper.schema.Scope;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.RepairRequest.Purpose;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.source.connection.Driver;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
-import io.linekeeper.schema.message.RepairRequest;
-import io.linekeeper.schema.message.RepairRequest.Purpose;
 import io.linekeeper.schema.state.ScopeState;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,12 +1,13 @@
 package io.linekeeper.job.supervisor;
 
-import io.linekeeper.connectors.driver.Driver;
-import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.schema.Shards;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
-import io.linekeeper.schema.message.RepairRequest;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.State;
 import io.linekeeper.schema.state.ScopeState;
@@ -295,7 +296,7 @@ public final class Supervisor {
           unfit.stream()
               .anyMatch(
                   row ->
-                      row.scope().equals(TopicId.WHOLE)
+                      row.scope().equals(Scope.WHOLE)
                           || row.scope().equals(scope.listing().name()));
       if (scope.settle(trouble != null || lacksRow, now, durable) && settled && !lagging) {
         proven.add(scope);
@@ -335,7 +336,7 @@ public final class Supervisor {
   private static List<String> names(Stream<ScopeProof> scopes) {
     return scopes
         .map(scope -> scope.listing().name())
-        .filter(name -> !name.equals(TopicId.WHOLE))
+        .filter(name -> !name.equals(Scope.WHOLE))
         .sorted()
         .toList();
   }

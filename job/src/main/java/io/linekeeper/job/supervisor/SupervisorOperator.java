@@ -1,10 +1,11 @@
 package io.linekeeper.job.supervisor;
 
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.source.MetricTally;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.RepairRecords;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
 import io.linekeeper.schema.format.FormatSerializer;
@@ -12,7 +13,6 @@ import io.linekeeper.schema.format.FormatType;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.format.StreamFormats;
 import io.linekeeper.schema.message.Outgoing;
-import io.linekeeper.schema.message.RepairRequest;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.ScopeState;
 import java.util.Arrays;

@@ -1,11 +1,11 @@
 package io.linekeeper.job.supervisor;
 
-import io.linekeeper.connectors.driver.Tally;
-import io.linekeeper.schema.Scope;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
-import io.linekeeper.schema.message.RepairRequest;
 import io.linekeeper.schema.state.ScopeState;
 import java.util.Collection;
 import java.util.Comparator;
@@ -51,7 +51,7 @@ final class TopicProof {
 
   /** The scopes that a finding concerns. */
   List<ScopeProof> named(String scope) {
-    return scope.equals(TopicId.WHOLE)
+    return scope.equals(Scope.WHOLE)
         ? List.copyOf(scopes.values())
         : Stream.ofNullable(scopes.get(scope)).toList();
   }
@@ -61,10 +61,10 @@ final class TopicProof {
   }
 
   void list(Event.Scopes listing, long now) {
-    ScopeState whole = states.get(TopicId.WHOLE);
-    ScopeProof list = scopes.get(TopicId.WHOLE);
+    ScopeState whole = states.get(Scope.WHOLE);
+    ScopeProof list = scopes.get(Scope.WHOLE);
     boolean inherits =
-        listing.scopes().stream().anyMatch(scope -> scope.name().equals(TopicId.WHOLE));
+        listing.scopes().stream().anyMatch(scope -> scope.name().equals(Scope.WHOLE));
     Map<String, ScopeProof> listed = new LinkedHashMap<>();
     for (Scope scope :
         listing.scopes().stream().sorted(Comparator.comparing(any -> !any.inPlay())).toList()) {
@@ -72,7 +72,7 @@ final class TopicProof {
       if (proof == null) {
         boolean known = states.containsKey(scope.name());
         ScopeState state = states.computeIfAbsent(scope.name(), unused -> new ScopeState());
-        if (whole != null && whole.hasGap() && !scope.name().equals(TopicId.WHOLE)) {
+        if (whole != null && whole.hasGap() && !scope.name().equals(Scope.WHOLE)) {
           whole.gapReasons.forEach(
               reason ->
                   ScopeProof.addGap(
@@ -106,13 +106,13 @@ final class TopicProof {
   void gap(Event.Gap gap, long now) {
     if (scopes.isEmpty()) {
       // Read-back comes before the listing, which passes this on to every scope.
-      ScopeProof.addGap(states.computeIfAbsent(TopicId.WHOLE, unused -> new ScopeState()), gap);
+      ScopeProof.addGap(states.computeIfAbsent(Scope.WHOLE, unused -> new ScopeState()), gap);
     }
     boolean opened = scopes.isEmpty();
     for (ScopeProof scope : named(gap.scope())) {
       opened |= scope.gap(gap, now);
     }
-    ScopeProof list = scopes.get(TopicId.WHOLE);
+    ScopeProof list = scopes.get(Scope.WHOLE);
     if (list != null && !scopes.containsKey(gap.scope())) {
       // A scope's first rows come before its listing, in which it inherits this gap.
       opened |= list.gap(gap, now);

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.dialect.FeedSettings;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.FeedSettings;
+import io.linekeeper.connectors.api.TopicId;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -6,9 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.linekeeper.connectors.Dialects;
-import io.linekeeper.connectors.dialect.Dialect;
-import io.linekeeper.connectors.dialect.Options;
+import io.linekeeper.connectors.api.Options;
+import io.linekeeper.connectors.api.Provider;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -45,8 +44,9 @@ class ConfigSchemaTest {
   @Test
   void inEachProvidersFeed() {
     assertThat(words(schema.at("/definitions/feed/properties/provider")))
-        .containsExactlyInAnyOrderElementsOf(Dialects.ALL.stream().map(Dialect::name).toList());
-    for (Dialect dialect : Dialects.ALL) {
+        .containsExactlyInAnyOrderElementsOf(
+            Providers.load().stream().map(Provider::name).toList());
+    for (Provider dialect : Providers.load()) {
       JsonNode feed = schema.at("/definitions/" + dialect.name());
       Map<String, Set<String>> described = new TreeMap<>();
       keys(feed).forEach(key -> described.put(key, words(feed.get("properties").get(key))));
@@ -57,7 +57,7 @@ class ConfigSchemaTest {
   }
 
   /** Each key that the dialect asks for, with the words that it allows there. */
-  private static Map<String, Set<String>> askedFor(Dialect dialect, JsonNode feed) {
+  private static Map<String, Set<String>> askedFor(Provider dialect, JsonNode feed) {
     Map<String, Set<String>> asked = new TreeMap<>();
     // Sportradar's channels depend on the league, and its filters on both.
     Set<String> leagues = words(feed.at("/properties/league"));

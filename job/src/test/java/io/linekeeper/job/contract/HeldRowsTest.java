@@ -4,11 +4,11 @@ import static io.linekeeper.job.contract.SharpApiScript.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.supervisor.Supervisor;
-import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status.State;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package io.linekeeper.job.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.Dialects;
-import io.linekeeper.connectors.dialect.Dialect;
+import io.linekeeper.connectors.api.Provider;
+import io.linekeeper.job.config.Providers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ class ProviderPagesTest {
   private static final Pattern METHOD = Pattern.compile("void (\\w+)\\(");
 
   static Stream<String> providers() {
-    return Dialects.ALL.stream().map(Dialect::name);
+    return Providers.load().stream().map(Provider::name);
   }
 
   @ParameterizedTest

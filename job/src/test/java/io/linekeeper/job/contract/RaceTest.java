@@ -10,7 +10,7 @@ import static io.linekeeper.job.contract.UnabatedScript.line;
 import static io.linekeeper.job.contract.UnabatedScript.linked;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.schema.message.Status.State;
 import java.time.Duration;
 import java.time.Instant;

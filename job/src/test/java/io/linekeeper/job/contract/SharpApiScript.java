@@ -2,8 +2,8 @@ package io.linekeeper.job.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.driver.Driver;
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.source.connection.Driver;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;

@@ -3,8 +3,8 @@ package io.linekeeper.job.contract;
 import static io.linekeeper.job.contract.SharpApiScript.json;
 import static io.linekeeper.job.contract.SharpApiScript.list;
 
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;

@@ -4,9 +4,9 @@ import static io.linekeeper.job.contract.SharpApiScript.json;
 import static io.linekeeper.job.contract.SharpApiScript.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.job.rig.Wire;
-import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.State;
 import java.time.Duration;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.core.JsonParser;
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.schema.message.Status;
 import java.io.IOException;
 import java.nio.file.Files;

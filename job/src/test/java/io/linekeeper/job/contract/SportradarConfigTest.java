@@ -3,9 +3,9 @@ package io.linekeeper.job.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.linekeeper.connectors.dialect.Connection;
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.dialect.FeedSettings;
+import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.FeedSettings;
 import io.linekeeper.job.config.ConfigException;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.rig.Rig;

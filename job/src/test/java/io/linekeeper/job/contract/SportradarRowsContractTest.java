@@ -6,7 +6,7 @@ import static io.linekeeper.job.contract.SportradarScript.play;
 import static io.linekeeper.job.contract.SportradarScript.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.linekeeper.job.contract;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import java.time.Duration;

@@ -10,10 +10,10 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.Wire;
-import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status;

@@ -3,10 +3,10 @@ package io.linekeeper.job.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.linekeeper.connectors.dialect.Feed;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.job.config.ConfigException;
 import io.linekeeper.job.config.ConfigFile;
-import io.linekeeper.schema.Scope;
 import org.apache.flink.util.InstantiationUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -9,7 +9,7 @@ import static io.linekeeper.job.contract.UnabatedScript.reply;
 import static io.linekeeper.job.contract.UnabatedScript.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;

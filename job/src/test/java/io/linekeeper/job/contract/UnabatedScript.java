@@ -1,7 +1,7 @@
 package io.linekeeper.job.contract;
 
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;

@@ -2,7 +2,7 @@ package io.linekeeper.job.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.json.Slice;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;

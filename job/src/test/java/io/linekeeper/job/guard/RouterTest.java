@@ -3,10 +3,11 @@ package io.linekeeper.job.guard;
 import static io.linekeeper.job.config.FlinkOptions.MAX_PARALLELISM;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.schema.Shards;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.ShardEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,11 +55,11 @@ class RouterTest {
     List<ShardEvent> routed = new ArrayList<>();
     Router router = new Router();
 
-    router.route(new Event.End(TOPIC, 1, TopicId.WHOLE, true, 0), routed::add);
+    router.route(new Event.End(TOPIC, 1, Scope.WHOLE, true, 0), routed::add);
     assertThat(routed).extracting(ShardEvent::stateKey).containsExactly(Router.stateKeys(TOPIC));
 
     router.route(
-        new Event.Gap(TOPIC, 1, TopicId.WHOLE, GapReason.CONNECT, "Lost.", 1, true), routed::add);
+        new Event.Gap(TOPIC, 1, Scope.WHOLE, GapReason.CONNECT, "Lost.", 1, true), routed::add);
     assertThat(routed).hasSize(2 * Shards.COUNT);
 
     router.route(new Event.Reject(TOPIC, 1, "unreadable", "Bad.", ""), routed::add);

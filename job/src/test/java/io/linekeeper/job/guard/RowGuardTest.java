@@ -3,16 +3,17 @@ package io.linekeeper.job.guard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.dialect.RowRules;
-import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.job.rig.MemoryStorage;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Batch;
-import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
-import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.event.ShardEvent;
 import io.linekeeper.schema.message.Outgoing;
@@ -61,13 +62,12 @@ class RowGuardTest {
     put("a", "{}");
     guard.beforeCheckpoint(1, false);
     guard = guard(1 << 20);
-    accept(
-        new Event.Begin(TOPIC, ++nowMs, TopicId.WHOLE, ScanKind.READ_BACK_TAIL, nowMs, List.of()));
+    accept(new Event.Begin(TOPIC, ++nowMs, Scope.WHOLE, ScanKind.READ_BACK_TAIL, nowMs, List.of()));
 
     guard.beforeCheckpoint(2, true);
     assertThat(storage.loadState().behind).isTrue();
 
-    accept(new Event.End(TOPIC, ++nowMs, TopicId.WHOLE, true, 0));
+    accept(new Event.End(TOPIC, ++nowMs, Scope.WHOLE, true, 0));
     guard.beforeCheckpoint(3, true);
     assertThat(storage.loadState().behind).isFalse();
   }
@@ -91,9 +91,9 @@ class RowGuardTest {
     assertThat(new String(published.get(100).value(), UTF_8))
         .endsWith("\"row\":{\"n\":0,\"m\":1}}");
 
-    accept(new Event.Begin(TOPIC, ++nowMs, TopicId.WHOLE, ScanKind.SNAPSHOT, nowMs, List.of()));
+    accept(new Event.Begin(TOPIC, ++nowMs, Scope.WHOLE, ScanKind.SNAPSHOT, nowMs, List.of()));
     rows(Origin.SNAPSHOT, Change.of(Change.Kind.REPLACE, "k1", Slice.of("{\"n\":1}")));
-    accept(new Event.End(TOPIC, ++nowMs, TopicId.WHOLE, true, 0));
+    accept(new Event.End(TOPIC, ++nowMs, Scope.WHOLE, true, 0));
     assertThat(published.subList(101, published.size()))
         .hasSize(99)
         .allMatch(record -> record.value() == null);

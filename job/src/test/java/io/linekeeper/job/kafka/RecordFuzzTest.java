@@ -3,11 +3,11 @@ package io.linekeeper.job.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.json.UnreadableException;
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.job.guard.Envelopes;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.event.Change;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
 import java.util.Arrays;

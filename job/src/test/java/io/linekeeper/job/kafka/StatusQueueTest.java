@@ -2,7 +2,7 @@ package io.linekeeper.job.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.schema.message.Status;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.linekeeper.job.rig;
 
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.job.guard.ShardStorage;
-import io.linekeeper.schema.Slice;
 import io.linekeeper.schema.format.Format;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.HeldRow;

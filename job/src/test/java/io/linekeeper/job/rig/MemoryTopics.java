@@ -2,11 +2,11 @@ package io.linekeeper.job.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.message.Outgoing;
-import io.linekeeper.schema.message.RepairRequest;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
 import java.util.ArrayList;

@@ -1,13 +1,13 @@
 package io.linekeeper.job.rig;
 
-import io.linekeeper.connectors.dialect.Framing;
-import io.linekeeper.connectors.dialect.Request;
-import io.linekeeper.connectors.driver.Driver;
-import io.linekeeper.connectors.driver.Environment;
-import io.linekeeper.connectors.transport.Transport;
+import io.linekeeper.connectors.api.Framing;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.Environment;
+import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.config.JobConfig;
-import io.linekeeper.schema.message.RepairRequest;
 import io.linekeeper.schema.message.Status;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -1,11 +1,11 @@
 package io.linekeeper.job.rig;
 
-import io.linekeeper.connectors.driver.Tally;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.guard.GuardOutput;
 import io.linekeeper.job.guard.GuardedTopic;
 import io.linekeeper.job.guard.RowGuard;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ShardEvent;
 import io.linekeeper.schema.message.Outgoing;

@@ -2,11 +2,11 @@ package io.linekeeper.job.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.connectors.dialect.Frame;
-import io.linekeeper.connectors.dialect.Reply;
-import io.linekeeper.connectors.dialect.Request;
-import io.linekeeper.connectors.transport.Transport;
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.Frame;
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.source.transport.Transport;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.linekeeper.job.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.connectors.transport.Transport;
+import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.simulator.Response;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

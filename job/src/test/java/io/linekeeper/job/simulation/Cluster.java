@@ -1,11 +1,11 @@
 package io.linekeeper.job.simulation;
 
-import io.linekeeper.connectors.driver.Environment;
-import io.linekeeper.connectors.transport.Transport;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.source.connection.Environment;
+import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.MemoryTopics;
 import io.linekeeper.job.rig.Subtask;
-import io.linekeeper.schema.message.RepairRequest;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

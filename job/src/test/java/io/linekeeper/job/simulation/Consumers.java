@@ -2,12 +2,12 @@ package io.linekeeper.job.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.connectors.dialect.Connection;
-import io.linekeeper.connectors.dialect.Feed;
+import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.MemoryTopics;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status;
 import java.util.ArrayList;

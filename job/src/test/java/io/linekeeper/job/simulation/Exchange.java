@@ -1,8 +1,8 @@
 package io.linekeeper.job.simulation;
 
-import io.linekeeper.connectors.dialect.Reply;
-import io.linekeeper.connectors.dialect.Request;
-import io.linekeeper.connectors.transport.Transport;
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.simulator.Peer;
 import java.io.InputStream;
 import java.util.ArrayDeque;

@@ -1,8 +1,8 @@
 package io.linekeeper.job.simulation;
 
-import io.linekeeper.connectors.dialect.Framing;
-import io.linekeeper.connectors.dialect.Request;
-import io.linekeeper.connectors.transport.Transport;
+import io.linekeeper.connectors.api.Framing;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.source.transport.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

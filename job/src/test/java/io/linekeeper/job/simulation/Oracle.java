@@ -1,8 +1,8 @@
 package io.linekeeper.job.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.job.simulation.Broken.Promise;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.State;
 import java.util.ArrayList;
@@ -266,7 +266,7 @@ final class Oracle {
   /** The consumer's rule. Only a whole topic or scope is trusted to lack no row. */
   private static boolean isTrusted(KeyHistory key, Status status) {
     String scope =
-        key.envelope == null ? key.scope : key.envelope.path("scope").asText(TopicId.WHOLE);
+        key.envelope == null ? key.scope : key.envelope.path("scope").asText(Scope.WHOLE);
     long freshSince = status.proof().freshSince();
     return status.state() == State.LIVE
         || status.proof().liveScopes().contains(scope)

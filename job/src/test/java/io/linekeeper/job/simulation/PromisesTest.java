@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.simulation.Broken.Promise;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.Proof;

@@ -1,7 +1,7 @@
 package io.linekeeper.job.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.SimulatorOptions;
@@ -54,7 +54,7 @@ abstract sealed class SimulatedFeed permits SharpApiFeed, SportradarFeed, Unabat
 
   /** The scope of a true row. */
   String scopeOf(String channel, String key, JsonNode row) {
-    return TopicId.WHOLE;
+    return Scope.WHOLE;
   }
 
   /** Whether no frame ever tells of this change. The row is null for a removal. */

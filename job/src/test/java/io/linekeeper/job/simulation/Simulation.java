@@ -2,10 +2,10 @@ package io.linekeeper.job.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.job.rig.MemoryTopics;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.simulation.Broken.Promise;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.Json;
@@ -128,7 +128,7 @@ final class Simulation {
                 fault ->
                     fault.kind() != Fault.Kind.RECOVERABLE && fault.kind() != Fault.Kind.HALTING)
             .toList();
-    endure(3 * feed.lagMs(TopicId.WHOLE));
+    endure(3 * feed.lagMs(Scope.WHOLE));
     int audits = 2;
     for (int count = 1 + random.nextInt(3) / 2; count > 0; count--) {
       Fault fault = pick(subtle);
@@ -136,8 +136,8 @@ final class Simulation {
       // Its excuse ends only after two audits that had enough lost changes to find.
       audits = fault == TransportFault.DEAD_STREAM ? 5 : audits;
     }
-    long auditMs = feed.isAudited() ? feed.auditMs(feed.channels().get(0), TopicId.WHOLE) : 0;
-    endure(audits * (auditMs + feed.lagMs(TopicId.WHOLE) + 2 * scenario.timing().scanMs()));
+    long auditMs = feed.isAudited() ? feed.auditMs(feed.channels().get(0), Scope.WHOLE) : 0;
+    endure(audits * (auditMs + feed.lagMs(Scope.WHOLE) + 2 * scenario.timing().scanMs()));
   }
 
   /** Lets the providers go about their business for that long, in the longest steps that serve. */

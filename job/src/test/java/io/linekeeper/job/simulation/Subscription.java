@@ -2,14 +2,14 @@ package io.linekeeper.job.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.connectors.dialect.Frame;
-import io.linekeeper.connectors.dialect.Framing;
-import io.linekeeper.connectors.dialect.Reply;
-import io.linekeeper.connectors.transport.Framer;
-import io.linekeeper.connectors.transport.JsonValueFramer;
-import io.linekeeper.connectors.transport.SseFramer;
-import io.linekeeper.connectors.transport.Transport;
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.Frame;
+import io.linekeeper.connectors.api.Framing;
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.source.transport.Framer;
+import io.linekeeper.connectors.source.transport.JsonValueFramer;
+import io.linekeeper.connectors.source.transport.SseFramer;
+import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.Frame.Subject;
 import io.linekeeper.simulator.Response;

@@ -2,7 +2,7 @@ package io.linekeeper.job.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.SimulatorOptions;
 import io.linekeeper.simulator.unabated.Board;
@@ -97,7 +97,7 @@ final class UnabatedFeed extends SimulatedFeed {
       case "lines" -> boardOf(row.get("market"));
       case "markets" -> boardOf(row);
       case "events" -> LEAGUES.get(row.get("leagueId").asInt());
-      default -> TopicId.WHOLE;
+      default -> Scope.WHOLE;
     };
   }
 

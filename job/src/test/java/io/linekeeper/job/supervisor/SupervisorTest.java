@@ -2,15 +2,15 @@ package io.linekeeper.job.supervisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.driver.Tally;
-import io.linekeeper.schema.Scope;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.RepairRequest.Purpose;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.schema.Shards;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.LinkState;
-import io.linekeeper.schema.message.RepairRequest;
-import io.linekeeper.schema.message.RepairRequest.Purpose;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.State;
 import io.linekeeper.schema.state.ScopeState;
@@ -40,7 +40,7 @@ class SupervisorTest {
 
   @BeforeEach
   void listOneScope() {
-    list(0, TopicId.WHOLE);
+    list(0, Scope.WHOLE);
   }
 
   @Test
@@ -80,7 +80,7 @@ class SupervisorTest {
 
     checkpoint();
     supervisor.accept(
-        new Event.Outcome(TOPIC, nowMs + 2, TopicId.WHOLE, "", nowMs + 1, 0, false, null));
+        new Event.Outcome(TOPIC, nowMs + 2, Scope.WHOLE, "", nowMs + 1, 0, false, null));
     tick();
     assertThat(last().reason()).isEqualTo("checkpoint");
 
@@ -173,7 +173,7 @@ class SupervisorTest {
     tick();
     answer();
     supervisor = start();
-    list(0, TopicId.WHOLE);
+    list(0, Scope.WHOLE);
     checkpoint();
     checkpoint();
     assertThat(last().reason()).isEqualTo("provider-gap");
@@ -191,7 +191,7 @@ class SupervisorTest {
     gap(nowMs);
     tick();
     supervisor.accept(
-        new Event.Gap(TOPIC, nowMs, TopicId.WHOLE, GapReason.OVERFLOW, "Worse.", nowMs, true));
+        new Event.Gap(TOPIC, nowMs, Scope.WHOLE, GapReason.OVERFLOW, "Worse.", nowMs, true));
     nowMs += 2 * LAG_MS;
 
     answer();
@@ -222,8 +222,8 @@ class SupervisorTest {
 
     gap(gapAt);
 
-    assertThat(last().trusts(TopicId.WHOLE, gapAt)).isFalse();
-    assertThat(last().trusts(TopicId.WHOLE, gapAt + 1)).isTrue();
+    assertThat(last().trusts(Scope.WHOLE, gapAt)).isFalse();
+    assertThat(last().trusts(Scope.WHOLE, gapAt + 1)).isTrue();
     assertThat(last().validUntil()).isEqualTo(durableAt + 5 * INTERVAL_MS);
   }
 
@@ -277,19 +277,19 @@ class SupervisorTest {
   @Test
   void aNewScopeIsAsProvenAsTheListThatItAppearsIn() {
     goLive();
-    list(0, TopicId.WHOLE, "a");
+    list(0, Scope.WHOLE, "a");
     assertThat(last().state()).isEqualTo(State.LIVE);
 
     gap(nowMs);
-    list(0, TopicId.WHOLE, "a", "b");
-    run(2 * LAG_MS, TopicId.WHOLE, "a");
+    list(0, Scope.WHOLE, "a", "b");
+    run(2 * LAG_MS, Scope.WHOLE, "a");
 
     assertThat(last().proof().unprovenScopes()).containsExactly("b");
   }
 
   @Test
   void aGapDoesNotWaitForAnAuditThatIsUnderWay() {
-    list(60_000, TopicId.WHOLE);
+    list(60_000, Scope.WHOLE);
     pass(60_000 + TICK_MS);
 
     gap(nowMs);
@@ -323,7 +323,7 @@ class SupervisorTest {
   @Test
   void onceTheStreamWorksAScopeThatCannotBeAuditedHoldsBackOnlyItself() {
     twoScopes(0);
-    evidence(Event.Evidence.Kind.ONLY_DISCARDED, TopicId.WHOLE);
+    evidence(Event.Evidence.Kind.ONLY_DISCARDED, Scope.WHOLE);
     tick();
 
     updatedAt = nowMs;
@@ -337,8 +337,8 @@ class SupervisorTest {
 
   @Test
   void aChoreThatGetsNoAnswerKeepsNoAuditWaiting() {
-    list(3 * 60_000, TopicId.WHOLE);
-    supervisor.accept(new Event.Chore(TOPIC, nowMs, TopicId.WHOLE));
+    list(3 * 60_000, Scope.WHOLE);
+    supervisor.accept(new Event.Chore(TOPIC, nowMs, Scope.WHOLE));
 
     pass(4 * 60_000);
 
@@ -367,8 +367,8 @@ class SupervisorTest {
     int statusesBefore = statuses.size();
 
     for (int second = 0; second < 20 * 60; second++) {
-      evidence(Event.Evidence.Kind.DISCARDED, TopicId.WHOLE);
-      run(1_000, TopicId.WHOLE);
+      evidence(Event.Evidence.Kind.DISCARDED, Scope.WHOLE);
+      run(1_000, Scope.WHOLE);
     }
 
     assertThat(requests)
@@ -383,13 +383,13 @@ class SupervisorTest {
   void nothingButDiscardsEndsTrustUntilAnAuditKnowsOfAUsableUpdate() {
     goLive();
 
-    evidence(Event.Evidence.Kind.ONLY_DISCARDED, TopicId.WHOLE);
+    evidence(Event.Evidence.Kind.ONLY_DISCARDED, Scope.WHOLE);
     assertThat(last().givesTrust()).isFalse();
-    run(5 * 60_000, TopicId.WHOLE);
+    run(5 * 60_000, Scope.WHOLE);
     assertThat(last().reason()).isEqualTo("discarded");
 
     updatedAt = nowMs;
-    run(LAG_MS + 10_000, TopicId.WHOLE);
+    run(LAG_MS + 10_000, Scope.WHOLE);
     assertThat(last().state()).isEqualTo(State.LIVE);
   }
 
@@ -420,7 +420,7 @@ class SupervisorTest {
 
   private void gap(long atMs) {
     supervisor.accept(
-        new Event.Gap(TOPIC, atMs, TopicId.WHOLE, GapReason.PROVIDER_GAP, "Lost.", atMs, true));
+        new Event.Gap(TOPIC, atMs, Scope.WHOLE, GapReason.PROVIDER_GAP, "Lost.", atMs, true));
   }
 
   private void list(long auditMs, String... names) {

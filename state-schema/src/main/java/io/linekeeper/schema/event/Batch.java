@@ -1,7 +1,8 @@
 package io.linekeeper.schema.event;
 
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.Shards;
-import io.linekeeper.schema.Slice;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,11 +15,15 @@ import java.util.function.Consumer;
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here is wrapped or allocated here.
 public record Batch(int shard, Slice packed) {
+  /** The stored byte of each kind, in the order of {@link #KINDS}. */
+  private static final String CODES = "RMPDUSCAF";
+
+  private static final Change.Kind[] KINDS = Change.Kind.values();
 
   public void forEach(Consumer<Change> action) {
     ByteBuffer in = ByteBuffer.wrap(packed.array(), packed.offset(), packed.length());
     while (in.hasRemaining()) {
-      Change.Kind kind = Change.Kind.of(in.get());
+      Change.Kind kind = KINDS[CODES.indexOf(in.get())];
       action.accept(new Change(kind, text(in), text(in), field(in), field(in)));
     }
   }
@@ -64,7 +69,7 @@ public record Batch(int shard, Slice packed) {
               + change.body().length()
               + change.context().length();
       ByteBuffer out = room(Shards.of(change.key()), size);
-      out.put(change.kind().code);
+      out.put((byte) CODES.charAt(change.kind().ordinal()));
       put(out, key);
       put(out, scope);
       put(out, change.body());

@@ -1,7 +1,9 @@
 package io.linekeeper.schema.event;
 
-import io.linekeeper.schema.Scope;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -103,7 +105,7 @@ public sealed interface Event {
   /**
    * Something may be lost.
    *
-   * @param scope {@link TopicId#WHOLE} for every scope
+   * @param scope {@link Scope#WHOLE} for every scope
    * @param until the loss lies no later than this time
    * @param urgent a scan should start at once, although it is too early to close the gap
    */

@@ -1,6 +1,6 @@
 package io.linekeeper.schema.format;
 
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.json.Slice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.flink.core.memory.DataOutputSerializer;

@@ -1,13 +1,13 @@
 package io.linekeeper.schema.format;
 
-import io.linekeeper.schema.Scope;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.event.Batch;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.LinkState;
-import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.event.ScanKind;
 import java.io.IOException;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.linekeeper.schema.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Slice;
 import java.io.DataInput;
 import java.io.IOException;
 import java.util.ArrayList;

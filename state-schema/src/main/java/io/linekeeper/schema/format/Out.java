@@ -1,7 +1,7 @@
 package io.linekeeper.schema.format;
 
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Slice;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Collection;

@@ -1,12 +1,12 @@
 package io.linekeeper.schema.format;
 
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.Shards;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.Version;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
-import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.SavedOffsets;
@@ -110,8 +110,7 @@ public final class StateFormats {
 
         private ShardState readVersion1(In in) throws IOException {
           ShardState shard = new ShardState();
-          in.texts()
-              .forEach(key -> shard.unfit.put(key, new Event.Unfit(key, TopicId.WHOLE, true)));
+          in.texts().forEach(key -> shard.unfit.put(key, new Event.Unfit(key, Scope.WHOLE, true)));
           shard.foreignKeys.addAll(in.texts());
           shard.behind = in.flag();
           if (in.flag()) {

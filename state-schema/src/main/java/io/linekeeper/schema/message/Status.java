@@ -1,6 +1,6 @@
 package io.linekeeper.schema.message;
 
-import io.linekeeper.schema.TopicId;
+import io.linekeeper.connectors.api.TopicId;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +98,7 @@ public record Status(
   /**
    * The consumer's rule, for a status that has not expired.
    *
-   * @param scope the envelope's, or {@link TopicId#WHOLE} if it has none
+   * @param scope the envelope's, or {@link Scope#WHOLE} if it has none
    * @param provenAt the envelope's, or zero if it has none
    */
   public boolean trusts(String scope, long provenAt) {

@@ -1,9 +1,9 @@
 package io.linekeeper.schema.state;
 
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.Version;
-import io.linekeeper.schema.event.Origin;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +44,7 @@ public final class HeldRow {
   }
 
   public Standing standing = Standing.ABSENT;
-  public String scope = TopicId.WHOLE;
+  public String scope = Scope.WHOLE;
 
   /** Null for a mark, and for a withdrawn row of which read-back found only the removal. */
   public byte @Nullable [] body;

@@ -1,6 +1,6 @@
 package io.linekeeper.schema.state;
 
-import io.linekeeper.schema.event.GapReason;
+import io.linekeeper.connectors.api.GapReason;
 import java.util.LinkedHashSet;
 import java.util.Set;
 

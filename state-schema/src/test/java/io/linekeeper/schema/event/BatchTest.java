@@ -2,8 +2,9 @@ package io.linekeeper.schema.event;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.Shards;
-import io.linekeeper.schema.Slice;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;

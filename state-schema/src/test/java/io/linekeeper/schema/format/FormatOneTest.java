@@ -2,14 +2,15 @@ package io.linekeeper.schema.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.Version;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.event.Batch;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
-import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.SavedOffsets;
@@ -97,7 +98,7 @@ final class FormatOneTest {
   private static ShardState shard() {
     ShardState shard = new ShardState();
     shard.scans.put("s", BEGIN);
-    shard.unfit.put("oversized", new Event.Unfit("oversized", TopicId.WHOLE, true));
+    shard.unfit.put("oversized", new Event.Unfit("oversized", Scope.WHOLE, true));
     shard.foreignKeys.add("foreign");
     return shard;
   }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.state.ShardState;
 import java.io.IOException;
 import java.lang.reflect.Field;

@@ -2,16 +2,16 @@ package io.linekeeper.schema.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.schema.Scope;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
-import io.linekeeper.schema.Version;
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.event.Batch;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.GapReason;
 import io.linekeeper.schema.event.LinkState;
-import io.linekeeper.schema.event.Origin;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;

@@ -1,6 +1,6 @@
 package io.linekeeper.schema.format;
 
-import io.linekeeper.schema.Slice;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.event.Event;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;

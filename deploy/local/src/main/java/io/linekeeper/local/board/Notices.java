@@ -1,6 +1,6 @@
 package io.linekeeper.local.board;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;

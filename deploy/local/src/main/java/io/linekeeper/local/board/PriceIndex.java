@@ -1,6 +1,6 @@
 package io.linekeeper.local.board;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.local.board.Line.Market;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,14 +1,14 @@
 package io.linekeeper.local.board;
 
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
-import io.linekeeper.connectors.json.UnreadableException;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.StatusRecord;
 import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.schema.Slice;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.linekeeper.local.board;
 
-import io.linekeeper.connectors.dialect.Timestamps;
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.Timestamps;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.local.board.Line.Market;
 import io.linekeeper.local.board.Line.Side;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.linekeeper.local.board;
 
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.kafka.StatusRecord;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import java.util.List;
 import java.util.Objects;

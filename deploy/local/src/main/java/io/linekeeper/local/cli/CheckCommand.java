@@ -1,12 +1,12 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.connectors.dialect.Feed;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.TopicAdmin;
 import io.linekeeper.job.kafka.TopicException;
 import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.local.LocalException;
-import io.linekeeper.schema.TopicId;
 import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;

@@ -1,6 +1,6 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.connectors.dialect.Feed;
+import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.config.Spelling;

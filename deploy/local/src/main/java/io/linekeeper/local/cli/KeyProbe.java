@@ -1,10 +1,10 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.dialect.Reply;
-import io.linekeeper.connectors.dialect.Request;
-import io.linekeeper.connectors.transport.HttpTransport;
-import io.linekeeper.connectors.transport.Transport;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.source.transport.HttpTransport;
+import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.local.LocalException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

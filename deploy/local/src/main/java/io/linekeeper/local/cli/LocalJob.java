@@ -1,11 +1,11 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.local.DataFolder;
 import io.linekeeper.local.EmbeddedFlink;
 import io.linekeeper.local.LocalException;
-import io.linekeeper.schema.Slice;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;

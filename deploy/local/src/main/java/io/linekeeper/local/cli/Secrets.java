@@ -1,7 +1,7 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.dialect.Secret;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.Secret;
 import io.linekeeper.job.config.ConfigException;
 import io.linekeeper.job.config.KafkaSettings;
 import java.io.IOException;

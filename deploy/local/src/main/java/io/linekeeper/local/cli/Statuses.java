@@ -1,10 +1,10 @@
 package io.linekeeper.local.cli;
 
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.StatusRecord;
 import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -1,16 +1,16 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.connectors.dialect.Feed;
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
-import io.linekeeper.connectors.json.UnreadableException;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.config.Spelling;
 import io.linekeeper.job.kafka.TopicException;
 import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.schema.Slice;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import java.time.Duration;
 import java.util.List;

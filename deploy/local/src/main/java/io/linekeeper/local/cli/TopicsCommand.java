@@ -1,6 +1,6 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.config.KafkaSettings;

@@ -1,11 +1,11 @@
 package io.linekeeper.local.cli;
 
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.TopicAdmin;
 import io.linekeeper.job.kafka.TopicException;
 import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import java.time.Duration;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package io.linekeeper.local.board;
 import static io.linekeeper.local.board.Literals.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.json.Json;
+import io.linekeeper.connectors.api.json.Json;
 import org.junit.jupiter.api.Test;
 
 class ListsTest {

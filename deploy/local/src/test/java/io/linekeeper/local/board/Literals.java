@@ -1,7 +1,7 @@
 package io.linekeeper.local.board;
 
-import io.linekeeper.connectors.json.Json;
-import io.linekeeper.connectors.json.JsonInput;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
 
 /** JSON for tests, written with single quotes. */
 final class Literals {

@@ -4,8 +4,8 @@ import static io.linekeeper.schema.message.Status.State.LIVE;
 import static io.linekeeper.schema.message.Status.State.SYNCING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.kafka.StatusRecord;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import java.util.List;
 import org.junit.jupiter.api.Test;

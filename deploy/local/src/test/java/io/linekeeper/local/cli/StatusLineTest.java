@@ -2,10 +2,10 @@ package io.linekeeper.local.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.kafka.StatusRecord;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.message.Status;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.linekeeper.connectors.dialect.Secret;
+import io.linekeeper.connectors.api.Secret;
 import io.linekeeper.job.LinekeeperJob;
 import io.linekeeper.job.config.ConfigFile;
 import java.io.IOException;

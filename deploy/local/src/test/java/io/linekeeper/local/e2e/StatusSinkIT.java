@@ -1,10 +1,10 @@
 package io.linekeeper.local.e2e;
 
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.StatusSink;
 import io.linekeeper.job.kafka.TopicAdmin;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.schema.TopicId;
 import io.linekeeper.schema.format.FormatType;
 import io.linekeeper.schema.format.StreamFormats;
 import io.linekeeper.schema.message.Status;

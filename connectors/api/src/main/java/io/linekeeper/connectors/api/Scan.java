@@ -1,0 +1,64 @@
+package io.linekeeper.connectors.api;
+
+import io.linekeeper.connectors.api.json.Slice;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A REST read of one scope, a page at a time. Scans of different scopes run side by side. {@link
+ * #read} runs beside the session's callbacks, so it must not touch the session's state; the other
+ * methods may.
+ */
+public interface Scan {
+  /** How far its data may trail the stream. It may grow with a page, before that page's rows. */
+  long lagMs();
+
+  /** The next page, or null when there is none. A scan that has read no page has failed. */
+  @Nullable Request next(Link link);
+
+  /**
+   * Reads one page as it arrives. Any exception fails the scan. A 429 comes here only after the
+   * driver has waited and tried again.
+   */
+  void read(Reply reply, Output out) throws IOException;
+
+  /** Whether it has read only part of its scope, which serves as an audit and closes no gap. */
+  default boolean isPartial() {
+    return false;
+  }
+
+  /** The other scopes in which its pages show that nothing has changed unseen. */
+  default List<String> alsoProven() {
+    return List.of();
+  }
+
+  /** Called once at the end, unless the scan was called off. */
+  default void ended(boolean complete, Link link) {}
+
+  /** Where a page's rows go. */
+  interface Output {
+    /** Opens the scope for rows that add, update and remove. Opening it again starts over. */
+    void begin();
+
+    /**
+     * The same for pages of doubtful coverage. Their rows only correct the held ones, and a key
+     * that only one side has is a gap.
+     *
+     * @param parts the only {@link RowRules#part}s that the pages cover; empty for all
+     */
+    void beginCorrecting(List<String> parts);
+
+    /** A {@code REPLACE} or a {@code REMOVE}. It may wait for Flink. */
+    void put(Change change);
+
+    /** Reports a row that cannot be read, which is withdrawn until it can. */
+    void unreadable(String key, String detail, Slice item);
+
+    /** Sweeps. Call it only when the body is known to be whole and successful. */
+    void end();
+
+    /** Sends no request with this key before the given time. */
+    void pauseUntil(long epochMs);
+  }
+}

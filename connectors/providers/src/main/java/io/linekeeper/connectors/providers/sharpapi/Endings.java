@@ -1,0 +1,144 @@
+package io.linekeeper.connectors.providers.sharpapi;
+
+import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.json.Json;
+import java.util.List;
+import java.util.Locale;
+
+/** What follows each way in which SharpAPI refuses or ends a stream. */
+final class Endings {
+  private final SharpFeed feed;
+  private final Link link;
+  private final Cursors cursors;
+
+  Endings(SharpFeed feed, Link link, Cursors cursors) {
+    this.feed = feed;
+    this.link = link;
+    this.cursors = cursors;
+  }
+
+  void onRefused(Reply reply) {
+    ApiError error = ApiError.of(reply);
+    String cause =
+        "SharpAPI refused the stream with HTTP " + reply.status() + error.describe() + ".";
+    if (reply.status() == 400 && cursors.presented()) {
+      // The cursor is the one part of the request that the user did not write.
+      reload("refused", cause);
+      return;
+    }
+    if (error.code().equals("too_many_streams")) {
+      noStreams(cause);
+      return;
+    }
+    switch (reply.status()) {
+      case 400 -> halt("bad-request", cause, "Correct the feed's filters");
+      case 401 -> badKey(cause);
+      case 403 -> notEntitled(cause);
+      case 404, 405, 410 -> halt("bad-request", cause, "Correct the feed's URLs or its event_id");
+      default -> {
+        RateLimits.exhaustedUntilMs(reply, link.nowMs()).ifPresent(link::pauseUntil);
+        RateLimits.retryAtMs(reply, error, link.nowMs()).ifPresent(link::pauseUntil);
+        link.reconnect(reply.status() == 429 ? "rate-limited" : "refused", cause);
+      }
+    }
+  }
+
+  /** Any other code leaves it to the driver, which reconnects with the cursor. */
+  void onClose(int code, String reason) {
+    String words = reason.isEmpty() ? "" : " (" + ApiError.brief(reason) + ")";
+    String cause = "SharpAPI closed the stream with code " + code + words + ".";
+    switch (code) {
+      case 1008 -> tooSlow(cause);
+      case 1012 -> link.reconnect("provider-restart", cause);
+      case 4001 -> {
+        if (reason.toLowerCase(Locale.ROOT).contains("displaced")) {
+          onDisplaced();
+        } else {
+          badKey(cause);
+        }
+      }
+      case 4003 -> entitlementsChanged(cause);
+      case 4029 -> noStreams(cause);
+      default -> {}
+    }
+  }
+
+  /** On a WebSocket, an error that ends the stream is followed by a close code, which decides. */
+  void onError(ApiError error) {
+    String cause = "SharpAPI reported an error" + error.describe() + ".";
+    switch (feed.sse() ? error.code() : "") {
+      case "backpressure" -> tooSlow(cause);
+      case "tier_restricted", "invalid_api_key" -> entitlementsChanged(cause);
+      default -> link.notice(cause);
+    }
+  }
+
+  /** Reconnecting would displace the other client, which would do the same to us, without end. */
+  void onDisplaced() {
+    halt(
+        "displaced",
+        "Another connection with this API key took its stream.",
+        "Stop the other client or give this feed a key of its own");
+  }
+
+  /**
+   * Halts if a WebSocket was not granted one of our channels, whose empty snapshot would otherwise
+   * pass for the truth.
+   */
+  boolean haltIfDenied(Json connected) {
+    List<String> denied =
+        feed.channels().stream()
+            .filter(channel -> !feed.sse() && !isGranted(channel, connected))
+            .map(channel -> channel.id)
+            .toList();
+    if (!denied.isEmpty()) {
+      notEntitled("SharpAPI did not grant this key " + String.join(", ", denied) + ".");
+    }
+    return !denied.isEmpty();
+  }
+
+  private static boolean isGranted(Channel channel, Json connected) {
+    Json channels = connected.get("channels");
+    if (channels.isArray()) {
+      return channels.elements().stream().anyMatch(name -> channel.id.equals(name.text()));
+    }
+    Json features = connected.get("features");
+    String feature = channel == Channel.GAMESTATE ? "game_state" : channel.id;
+    // No feature is documented for the other opportunity channels.
+    return !features.isObject()
+        || features.get(feature).isTrue()
+        || (channel != Channel.EV && channel.family.equals(Channel.EV.family));
+  }
+
+  /** Frames may have been skipped with no notice, so the cursor cannot be trusted. */
+  private void tooSlow(String cause) {
+    reload("too-slow", cause + " It was read too slowly; if this recurs, narrow the filters.");
+  }
+
+  /** A replay would not remove the rows of a book that the key has lost. */
+  private void entitlementsChanged(String cause) {
+    reload("entitlements", cause + " The key's access has changed.");
+  }
+
+  private void reload(String reason, String detail) {
+    cursors.discard();
+    link.reconnect(reason, detail);
+  }
+
+  private void badKey(String cause) {
+    halt("bad-key", cause, "Put a valid key in " + feed.settings().apiKey());
+  }
+
+  private void notEntitled(String cause) {
+    halt("not-entitled", cause, "Change the plan, or the feed's channels and books");
+  }
+
+  private void noStreams(String cause) {
+    halt("too-many-streams", cause, "Free one of the key's streams or get another from SharpAPI");
+  }
+
+  private void halt(String reason, String cause, String remedy) {
+    link.halt(reason, cause + " " + remedy + ", then resync the feed " + feed.name() + ".");
+  }
+}

@@ -1,0 +1,178 @@
+package io.linekeeper.connectors.providers.sharpapi;
+
+import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.Timestamps;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Salvage;
+import io.linekeeper.connectors.api.json.UnreadableException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads REST's list of odds. Its scope may differ from the stream's, so it only corrects rows. */
+final class OddsScan implements Scan {
+  static final int PAGE_ROWS = 200;
+  private static final int MAX_RESTARTS = 2;
+  private static final int MAX_CURSOR_CHARS = 4096;
+  private static final long CLOCK_MARGIN_MS = 5_000;
+
+  /** Told how a scan has ended. */
+  interface Listener {
+    /**
+     * Every page that it asked for has been read.
+     *
+     * @param whole false if it stopped at its limit of pages
+     */
+    void onRead(List<String> events, Map<String, Long> rowsByEvent, boolean whole);
+
+    void onFailure();
+  }
+
+  private final SharpFeed feed;
+  private final long maxPages;
+  private final Listener listener;
+  private final List<String> events;
+
+  private final Map<String, Long> rowsByEvent = new HashMap<>();
+  private boolean cutShort;
+  private long askedAtMs;
+  private long pages;
+  private int restarts;
+  private String cursor = "";
+  private boolean begun;
+  private boolean done;
+
+  /**
+   * @param events the only ones to read; empty for all
+   */
+  OddsScan(SharpFeed feed, long maxPages, List<String> events, Listener listener) {
+    this.feed = feed;
+    this.maxPages = maxPages;
+    this.events = events;
+    this.listener = listener;
+  }
+
+  @Override
+  public boolean isPartial() {
+    return cutShort || !events.isEmpty();
+  }
+
+  @Override
+  public long lagMs() {
+    return feed.longestLagMs();
+  }
+
+  @Override
+  public @Nullable Request next(Link link) {
+    if (done) {
+      return null;
+    }
+    askedAtMs = link.nowMs();
+    Request request = feed.oddsRequest(link.apiKey(), PAGE_ROWS, events);
+    return cursor.isEmpty() ? request : request.query("cursor", cursor);
+  }
+
+  @Override
+  public void read(Reply reply, Output out) {
+    pages++;
+    RateLimits.exhaustedUntilMs(reply, askedAtMs).ifPresent(out::pauseUntil);
+    if (reply.status() != 200) {
+      restartOrFail(reply, out);
+      return;
+    }
+    Json page = reply.salvagedJson();
+    refuseFalsePage(reply, page);
+    List<Json> rows = Payloads.rows(page, "data");
+    cursor = nextCursor(page);
+    if (!begun) {
+      begun = true;
+      rowsByEvent.clear();
+      out.beginCorrecting(events);
+    }
+    for (Json row : rows) {
+      Salvage.Stub stub = Salvage.stub(row);
+      if (stub != null) {
+        out.unreadable(
+            stub.scalars().get(Channel.ODDS.keyField).textOr(""),
+            "A row could not be read: " + stub.cause(),
+            stub.text());
+        continue;
+      }
+      rowsByEvent.merge(row.get(OddsRules.EVENT).textOr(""), 1L, Long::sum);
+      String key = row.get(Channel.ODDS.keyField).textOr("");
+      if (key.isEmpty() || !OddsRules.isFull(row)) {
+        throw new UnreadableException("a row in it has no id or no sportsbook");
+      }
+      out.put(Change.of(Change.Kind.REPLACE, key, row.slice()));
+    }
+    if (cursor.isEmpty()) {
+      done = true;
+      out.end();
+    } else if (pages >= maxPages) {
+      done = true;
+      cutShort = true;
+    }
+  }
+
+  @Override
+  public void ended(boolean complete, Link link) {
+    if (complete) {
+      listener.onRead(events, rowsByEvent, !cutShort);
+    } else {
+      listener.onFailure();
+    }
+  }
+
+  private void restartOrFail(Reply reply, Output out) {
+    ApiError error = ApiError.of(reply);
+    RateLimits.retryAtMs(reply, error, askedAtMs).ifPresent(out::pauseUntil);
+    if (!error.code().equals("cursor_expired") || ++restarts > MAX_RESTARTS) {
+      throw new UnreadableException("SharpAPI answered HTTP " + reply.status() + error.describe());
+    }
+    cursor = "";
+    begun = false;
+  }
+
+  private void refuseFalsePage(Reply reply, Json page) {
+    Json meta = page.get("meta");
+    String store = meta.get("store").get("reason").textOr("");
+    if (page.get("success").isFalse()) {
+      throw new UnreadableException("it reports a failure" + ApiError.of(page).describe());
+    }
+    if (store.equals("warming") || store.equals("store_empty")) {
+      throw new UnreadableException("SharpAPI's store is not loaded yet (" + store + ")");
+    }
+    if (meta.get("books").get("reason").textOr("").equals("selection_disjoint")) {
+      throw new UnreadableException("the books chosen in the SharpAPI account match none of ours");
+    }
+    if (RateLimits.number(reply, "X-Data-Delay") > lagMs() / 1000) {
+      throw new UnreadableException("this plan's REST data is delayed by more than rest-lag");
+    }
+    long updatedAtMs = Timestamps.epochMs(page.get("updated_at"));
+    if (updatedAtMs != Version.ABSENT && updatedAtMs < askedAtMs - lagMs() - CLOCK_MARGIN_MS) {
+      throw new UnreadableException("its updated_at is more than rest-lag ago");
+    }
+  }
+
+  /** Empty on the last page. */
+  private static String nextCursor(Json page) {
+    Json paging =
+        page.get("pagination").isObject()
+            ? page.get("pagination")
+            : page.get("meta").get("pagination");
+    if (paging.get("has_more").isFalse()) {
+      return "";
+    }
+    String next = paging.get("next_cursor").textOr("");
+    if (next.isEmpty() || next.length() > MAX_CURSOR_CHARS) {
+      throw new UnreadableException("it is not marked as the last page, and names no next one");
+    }
+    return next;
+  }
+}

@@ -1,0 +1,132 @@
+package io.linekeeper.connectors.providers.sportradar;
+
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.Timestamps;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.UnreadableException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the daily change log, which proves at once every closed game that it does not name. A game
+ * that it names has to be read.
+ */
+final class ChangeLogScan implements Scan {
+  /** An entry can take 20 minutes to appear, on a page that is cached for 15. */
+  static final long LAG_MS = Duration.ofMinutes(35).toMillis();
+
+  /** A log's day begins up to this long after midnight on the league's calendar. */
+  private static final long DAY_START_MS = Duration.ofHours(7).toMillis();
+
+  /** The log's times are on the provider's clock, and ours are not. */
+  private static final long CLOCK_MARGIN_MS = 60_000;
+
+  private final Api api;
+  private final String channel;
+  private final Runnable onSuccess;
+  private final Game asked;
+  private final long nowMs;
+  private final Map<Game, Long> readMs = new LinkedHashMap<>();
+  private final Deque<LocalDate> days = new ArrayDeque<>();
+  private final Map<String, Long> modifiedMs = new HashMap<>();
+
+  ChangeLogScan(
+      PushConnection connection, Ledger ledger, Game asked, long nowMs, Runnable onSuccess) {
+    this.api = connection.feed().api();
+    this.channel = connection.name();
+    this.onSuccess = onSuccess;
+    this.asked = asked;
+    this.nowMs = nowMs;
+    ledger.retained().stream()
+        .filter(game -> game.readMs != 0)
+        .forEach(game -> readMs.put(game, game.readMs));
+    LocalDate first = Schedule.day(Collections.min(readMs.values()) - DAY_START_MS);
+    first.datesUntil(Schedule.day(nowMs).plusDays(1)).forEach(days::add);
+  }
+
+  @Override
+  public long lagMs() {
+    return LAG_MS;
+  }
+
+  @Override
+  public @Nullable Request next(Link link) {
+    if (days.isEmpty()) {
+      return null;
+    }
+    String folder = api.league() == League.GOLF ? "" : "league-";
+    return Api.withKey(
+        api.rest((folder + days.element() + "-changes.json").split("-")), link.apiKey());
+  }
+
+  @Override
+  public void read(Reply reply, Output out) throws IOException {
+    boolean mayNotHaveBegun = days.remove().isAfter(Schedule.day(nowMs - DAY_START_MS));
+    if (reply.status() == 404 && mayNotHaveBegun) {
+      return;
+    }
+    Json page = Refusal.pageOf(reply, out, nowMs);
+    // A day with no changes has no sections, and still says which day it is.
+    if (!page.get("results").isArray()
+        && (page.get("results").hasValue() || !page.get("start_time").hasValue())) {
+      throw new UnreadableException("the change log's page is not a change log");
+    }
+    for (Json entry : page.get("results").elements()) {
+      long atMs = Timestamps.epochMs(entry.get("last_modified"));
+      modifiedMs.merge(
+          GameRows.id("game", entry.get("id")),
+          atMs == Version.ABSENT ? Long.MAX_VALUE : atMs,
+          Math::max);
+    }
+  }
+
+  @Override
+  public boolean isPartial() {
+    return isCorrected(asked);
+  }
+
+  @Override
+  public List<String> alsoProven() {
+    return readMs.keySet().stream()
+        .filter(game -> !game.equals(asked) && !isCorrected(game))
+        .map(game -> game.id)
+        .toList();
+  }
+
+  @Override
+  public void ended(boolean complete, Link link) {
+    if (!complete) {
+      return;
+    }
+    onSuccess.run();
+    for (Game game : readMs.keySet()) {
+      if (isCorrected(game)) {
+        game.readMs = 0;
+        link.gap(
+            channel, game.id, GapReason.LATE_GAME, "The change log names game " + game.id + ".");
+        game.namedAtMs = link.nowMs();
+      } else if (game.readMs != 0) {
+        game.readMs = Math.max(game.readMs, nowMs - LAG_MS);
+      }
+    }
+  }
+
+  private boolean isCorrected(Game game) {
+    return modifiedMs.getOrDefault(game.id, Long.MIN_VALUE)
+        >= readMs.getOrDefault(game, 0L) - CLOCK_MARGIN_MS;
+  }
+}

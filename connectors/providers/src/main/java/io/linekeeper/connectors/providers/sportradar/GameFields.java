@@ -1,0 +1,59 @@
+package io.linekeeper.connectors.providers.sportradar;
+
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Slice;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+
+/** Picks fields out of the provider's objects. */
+final class GameFields {
+  private GameFields() {}
+
+  /** A game's page holds its fields at the root, except in MLB. */
+  static Json root(Json page) {
+    return page.get("game").isObject() ? page.get("game") : page;
+  }
+
+  /** Football keeps the teams under {@code summary}, and MLB's plays under {@code scoring}. */
+  static Json team(Json game, String side) {
+    return first(game.get(side), game.get("summary").get(side), game.get("scoring").get(side));
+  }
+
+  /** What a Push message would say of the game: its own fields and its teams', without plays. */
+  static Json brief(Json game) {
+    Json teams = Json.EMPTY_OBJECT;
+    for (String side : List.of("home", "away")) {
+      Json team = team(game, side);
+      teams = team.isObject() ? teams.with(side, scalars(team)) : teams;
+    }
+    Json own = scalars(game).without("_comment");
+    return game.get("summary").isObject() ? own.with("summary", teams) : own.merge(teams);
+  }
+
+  static Json scalars(Json object) {
+    return where(object, (name, value) -> !value.isObject() && !value.isArray());
+  }
+
+  static Json pick(Json object, String... names) {
+    return where(object, (name, value) -> List.of(names).contains(name));
+  }
+
+  static Json where(Json object, BiPredicate<String, Json> keep) {
+    return Json.trusted(
+        Slice.of(
+            object.fields().entrySet().stream()
+                .filter(field -> keep.test(field.getKey(), field.getValue()))
+                .map(field -> Json.of(field.getKey()) + ":" + field.getValue())
+                .collect(Collectors.joining(",", "{", "}"))));
+  }
+
+  static Json first(Json... candidates) {
+    for (Json candidate : candidates) {
+      if (candidate.hasValue()) {
+        return candidate;
+      }
+    }
+    return Json.MISSING;
+  }
+}

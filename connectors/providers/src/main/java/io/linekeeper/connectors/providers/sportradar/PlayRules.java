@@ -1,0 +1,92 @@
+package io.linekeeper.connectors.providers.sportradar;
+
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.Timestamps;
+import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Json;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The order of a play's versions. {@code sequence} is no part of it: it sorts one play among the
+ * others.
+ */
+record PlayRules(Sport sport, Filters filters) implements RowRules {
+  private static final List<String> TIMES =
+      List.of("deleted", "updated", "updated_at", "created_at");
+  private static final Set<String> BASEBALL_REST_TYPES =
+      Set.of("atbat", "pitch", "steal", "lineup", "warmup");
+
+  @Override
+  public Version version(Json row) {
+    for (String name : TIMES) {
+      long timeMs = Timestamps.epochMs(row.get(name));
+      if (timeMs != Version.ABSENT) {
+        return new Version(Version.ABSENT, timeMs);
+      }
+    }
+    return Version.NONE;
+  }
+
+  /** REST gives the whole play, but may lack what places it, which consumers sort by. */
+  @Override
+  public Json reload(Json held, Json scanned) {
+    Json row = GameFields.pick(held, "sequence", "created", "created_at");
+    Json placed =
+        scanned.merge(GameFields.where(row, (name, value) -> scanned.get(name).isMissing()));
+    for (String parent : List.of("period", "drive")) {
+      Json mine = held.get(parent);
+      Json theirs = scanned.get(parent);
+      if (mine.isObject() && theirs.isObject() && mine.get("id").sameValue(theirs.get("id"))) {
+        placed = placed.with(parent, mine.merge(theirs));
+      }
+    }
+    return held.sameValue(placed) ? held : placed;
+  }
+
+  /** REST spells a play otherwise, and lists a few kinds that Push may not send. */
+  @Override
+  public boolean isStreamed(Json held, Json scanned) {
+    return held.isMissing()
+        ? !scanned.get("event_type").textOr("").matches("(start|end)period")
+        : version(scanned).comparedTo(version(held)) == Version.Order.NEWER;
+  }
+
+  /** REST and Push put {@code reference} in different team objects of the same play. */
+  @Override
+  public boolean restates(Json held, Json scanned) {
+    return sameButForReferences(held, reload(held, scanned));
+  }
+
+  @Override
+  public boolean sweepable(Json row) {
+    return sport != Sport.BASEBALL
+        || BASEBALL_REST_TYPES.contains(row.get("type").textOr(""))
+        || !filters.allowsPlay(sport, row);
+  }
+
+  @Override
+  public boolean removalsAreFinal() {
+    return true;
+  }
+
+  private static boolean sameButForReferences(Json one, Json other) {
+    if (one.isObject() && other.isObject()) {
+      return Stream.concat(one.fields().keySet().stream(), other.fields().keySet().stream())
+          .distinct()
+          .allMatch(
+              name ->
+                  name.equals("reference") || sameButForReferences(one.get(name), other.get(name)));
+    }
+    if (one.isArray() && other.isArray()) {
+      List<Json> these = one.elements();
+      List<Json> those = other.elements();
+      return these.size() == those.size()
+          && IntStream.range(0, these.size())
+              .allMatch(i -> sameButForReferences(these.get(i), those.get(i)));
+    }
+    return one.sameValue(other);
+  }
+}

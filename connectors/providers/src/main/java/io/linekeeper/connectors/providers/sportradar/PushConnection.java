@@ -1,0 +1,50 @@
+package io.linekeeper.connectors.providers.sportradar;
+
+import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.Session;
+import java.util.List;
+
+/** One Push feed's stream, with those of the filters that it takes. */
+record PushConnection(SportradarFeed feed, Channel channel, Filters filters) implements Connection {
+  @Override
+  public String name() {
+    return channel.word();
+  }
+
+  @Override
+  public List<String> channels() {
+    return List.of(name());
+  }
+
+  @Override
+  public String fingerprint() {
+    return subscribe().uri().toString();
+  }
+
+  /** A heartbeat comes after five idle seconds. */
+  @Override
+  public long longestQuietMs() {
+    return 8_000;
+  }
+
+  @Override
+  public boolean repairable(String word) {
+    return channel.hasRest();
+  }
+
+  @Override
+  public Session start(Link link, Session.Past past) {
+    return new PushSession(this, link, past);
+  }
+
+  /** The same each time, because a resume with any other parameters is silently refused. */
+  Request subscribe() {
+    return feed.api().subscribe(channel, filters);
+  }
+
+  Sport sport() {
+    return feed.api().league().sport;
+  }
+}

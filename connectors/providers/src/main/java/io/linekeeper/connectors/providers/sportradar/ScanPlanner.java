@@ -1,0 +1,88 @@
+package io.linekeeper.connectors.providers.sportradar;
+
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.json.UnreadableException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the pages that answer a request for a scan, within a monthly quota if there is one. */
+final class ScanPlanner {
+  /** Scans leave a quarter of a day's share for subscribing, without which no row flows at all. */
+  private static final int MONTH_PER_RESERVE = 20;
+
+  /** One reading of the log answers many requests. The pause doubles while readings fail. */
+  private static final long FIRST_LOG_PAUSE_MS = 60_000;
+
+  private static final int MOST_LOG_DOUBLINGS = 8;
+
+  /** After this many failures of the log, games are read one by one if that can be afforded. */
+  private static final int LOG_TRIES = 3;
+
+  private final PushConnection connection;
+  private final SportradarFeed feed;
+  private final Ledger ledger;
+  private final Link link;
+  private long logBeganAtMs;
+  private int logTries;
+
+  ScanPlanner(PushConnection connection, Ledger ledger, Link link) {
+    this.connection = connection;
+    this.feed = connection.feed();
+    this.ledger = ledger;
+    this.link = link;
+  }
+
+  @Nullable Scan answer(RepairRequest request) {
+    long nowMs = link.nowMs();
+    if (feed.hasMonthlyQuota()
+        && link.affordableRequests(Duration.ofDays(30).toMillis())
+            <= feed.settings().requestsPerMonth() / MONTH_PER_RESERVE) {
+      return new Unaffordable("what is left of today's request budget is kept for the stream");
+    }
+    Game game = ledger.find(request.scope());
+    if (game == null) {
+      return new ScheduleScan(connection, ledger, request, nowMs);
+    }
+    if (new Pacing(feed, link, ledger.retained()).awaitsChangeLog(game)
+        && request.reasons().stream().allMatch(GapReason::sparesHeldRows)) {
+      if (nowMs - logBeganAtMs >= FIRST_LOG_PAUSE_MS << Math.min(logTries, MOST_LOG_DOUBLINGS)) {
+        logBeganAtMs = nowMs;
+        logTries++;
+        return new ChangeLogScan(connection, ledger, game, nowMs, () -> logTries = 0);
+      }
+      if (logTries < LOG_TRIES) {
+        return null;
+      }
+    }
+    if (nowMs - game.namedAtMs <= feed.lagMs(true)) {
+      // Its page may have been cached before the correction.
+      return null;
+    }
+    return game.isInPlay(nowMs) || game.namedAtMs != 0 || link.spareRequests() > 0
+        ? new GameScan(connection, ledger, game, nowMs)
+        : new Unaffordable("finished games have had their half of the request budget");
+  }
+
+  /** Fails with no request made, so that the status says why the scope is waiting. */
+  private record Unaffordable(String why) implements Scan {
+    @Override
+    public long lagMs() {
+      return 0;
+    }
+
+    @Override
+    public Request next(Link link) {
+      throw new UnreadableException(why + "; raise requests-per-month if the key allows more");
+    }
+
+    @Override
+    public void read(Reply reply, Output out) {
+      throw new IllegalStateException("No page was asked for.");
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.linekeeper.connectors.providers.sportradar;
+
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.json.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+
+/**
+ * Rows of totals and scores, which have no version. Of some, a message may carry only a part:
+ * football's categories, which stand beside the id, and the NHL's strengths, which stand in {@code
+ * statistics} and {@code goaltending}.
+ */
+record TotalsRules(Channel channel) implements RowRules {
+  /** REST and Push give a row other fields, so only a number that both have can show a loss. */
+  @Override
+  public boolean isStreamed(Json held, Json scanned) {
+    // Beside a team's totals a page has its score, which changes with no message on this feed.
+    Json totals =
+        channel == Channel.STATISTICS
+            ? GameFields.where(scanned, (name, value) -> value.isObject())
+            : scanned;
+    return anyPair(
+        held,
+        totals,
+        (mine, theirs) -> mine.isNumber() && theirs.isNumber() && !mine.sameValue(theirs));
+  }
+
+  /** An object that only the page has can be a category or a pitcher that is still on its way. */
+  @Override
+  public boolean restates(Json held, Json scanned) {
+    return !anyPair(
+        held,
+        scanned,
+        (mine, theirs) -> {
+          if (mine.isMissing() || theirs.isMissing()) {
+            return theirs.isObject();
+          }
+          return mine.isArray()
+              ? mine.elements().size() != theirs.elements().size()
+              : !mine.isObject() && !mine.sameValue(theirs);
+        });
+  }
+
+  @Override
+  public Json merge(Json held, Json update) {
+    if (held.isMissing()) {
+      return update;
+    }
+    Json row = held.merge(update);
+    for (String group : Statistics.STRENGTH_GROUPS) {
+      if (held.get(group).isObject() && update.get(group).isObject()) {
+        row = row.with(group, held.get(group).merge(update.get(group)));
+      }
+    }
+    return held.sameValue(row) ? held : row;
+  }
+
+  /** Tests each of the page's values beside its like in the held row, which may be missing. */
+  private static boolean anyPair(Json held, Json scanned, BiPredicate<Json, Json> test) {
+    if (test.test(held, scanned)) {
+      return true;
+    }
+    List<Json> mine = held.elements();
+    List<Json> theirs = scanned.elements();
+    // A leaderboard's ties may be listed in any order.
+    Map<Json, Json> byId = new HashMap<>();
+    mine.stream()
+        .filter(one -> one.get("id").hasValue())
+        .forEach(one -> byId.put(one.get("id"), one));
+    for (int i = 0; i < Math.min(mine.size(), theirs.size()); i++) {
+      if (anyPair(byId.getOrDefault(theirs.get(i).get("id"), mine.get(i)), theirs.get(i), test)) {
+        return true;
+      }
+    }
+    return scanned.fields().entrySet().stream()
+        .anyMatch(field -> anyPair(held.get(field.getKey()), field.getValue(), test));
+  }
+}

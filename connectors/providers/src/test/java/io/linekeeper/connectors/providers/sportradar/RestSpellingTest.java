@@ -1,0 +1,43 @@
+package io.linekeeper.connectors.providers.sportradar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Slice;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** What only REST says of a row is no sign that Push has lost or trails anything. */
+class RestSpellingTest {
+  @Test
+  void aPlayThatDiffersOnlyInItsReferencesIsNotAheadOfTheStream() {
+    RowRules rules = new PlayRules(Sport.BASKETBALL, new Filters(Map.of()));
+    Json pushed = json("{'id':'p','team':{'id':'t'},'statistics':[{'team':{'reference':'1'}}]}");
+
+    assertThat(
+            rules.restates(
+                pushed,
+                json("{'id':'p','team':{'id':'t','reference':'1'},'statistics':[{'team':{}}]}")))
+        .isTrue();
+    assertThat(
+            rules.restates(pushed, json("{'id':'p','team':{'id':'u'},'statistics':[{'team':{}}]}")))
+        .isFalse();
+    assertThat(rules.restates(pushed, pushed.without("statistics"))).isFalse();
+  }
+
+  @Test
+  void aTeamsScoreIsNotAmongTheTotalsThatPushOwes() {
+    RowRules rules = new TotalsRules(Channel.STATISTICS);
+    Json held = json("{'id':'t','runs':1,'statistics':{'hitting':{'ab':3}}}");
+
+    assertThat(rules.isStreamed(held, held.with("runs", Json.of(2)))).isFalse();
+    assertThat(
+            rules.isStreamed(held, json("{'id':'t','runs':1,'statistics':{'hitting':{'ab':4}}}")))
+        .isTrue();
+  }
+
+  private static Json json(String text) {
+    return Json.trusted(Slice.of(text.replace('\'', '"')));
+  }
+}

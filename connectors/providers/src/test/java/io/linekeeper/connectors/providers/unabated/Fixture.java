@@ -1,0 +1,69 @@
+package io.linekeeper.connectors.providers.unabated;
+
+import io.linekeeper.connectors.api.FeedSettings;
+import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.Secret;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Proxy;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** A feed that points nowhere, and the driver's side of the seam as a list of calls. */
+final class Fixture {
+  static final Catalog CATALOG = Catalog.of(feed(), Map.of(), Map.of());
+
+  private Fixture() {}
+
+  static UnabatedFeed feed() {
+    Duration minute = Duration.ofMinutes(1);
+    URI url = URI.create("http://127.0.0.1:1");
+    Secret key = new Secret(false, "KEY");
+    return new UnabatedFeed(
+        new FeedSettings("test", key, url, false, Map.of(), minute, null, minute, 60, 60),
+        Channel.WORDS,
+        List.of("nba"),
+        List.of(MarketType.values()),
+        new Filters(Map.of(Filters.SOURCES, List.of(2L))),
+        true,
+        false,
+        true);
+  }
+
+  static Json json(String text) {
+    return JsonInput.parse(text.replace('\'', '"'));
+  }
+
+  /** Passes each call's name and arguments on. */
+  static <T> T recorder(Class<T> type, BiConsumer<String, List<Object>> onCall) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, args) -> {
+              onCall.accept(method.getName(), args == null ? List.of() : Arrays.asList(args));
+              return switch (method.getName()) {
+                case "nowMs" -> 1_793_668_330_000L;
+                case "apiKey" -> "test-key";
+                case "inReplay" -> false;
+                default -> null;
+              };
+            }));
+  }
+
+  /** Reads a body as the first page of a channel's scan. */
+  static void scan(Channel channel, int status, InputStream body, Scan.Output out)
+      throws IOException {
+    Scan scan = new Scans(feed(), CATALOG).of(channel, feed().scopes(channel.word).get(0).name());
+    scan.next(recorder(Link.class, (name, args) -> {}));
+    scan.read(new Reply(status, Map.of(), body), out);
+  }
+}

@@ -1,0 +1,78 @@
+package io.linekeeper.connectors.source;
+
+import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.FeedSettings;
+import io.linekeeper.connectors.api.Secret;
+import io.linekeeper.connectors.source.connection.Budget;
+import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.Environment;
+import io.linekeeper.connectors.source.transport.HttpTransport;
+import io.linekeeper.connectors.source.transport.Transport;
+import io.linekeeper.schema.state.Split;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.apache.flink.metrics.MetricGroup;
+
+/** One reader's connections to the providers, with their HTTP client, budgets and metrics. */
+final class LiveRunners implements Runners {
+  private final List<Feed> feeds;
+  private final TopicAccess.Factory topics;
+  private final MetricGroup metrics;
+  private final Transport transport = new HttpTransport();
+  private final Map<Secret, Budget> budgets = new HashMap<>();
+
+  LiveRunners(List<Feed> feeds, TopicAccess.Factory topics, MetricGroup metrics) {
+    this.feeds = feeds;
+    this.topics = topics;
+    this.metrics = metrics;
+  }
+
+  @Override
+  public Runner start(Feed feed, Connection connection, Split split, Runnable onAvailable) {
+    Secret key = feed.settings().apiKey();
+    Budget budget =
+        budgets.computeIfAbsent(
+            key,
+            unused ->
+                new Budget(
+                    feeds.stream()
+                        .map(Feed::settings)
+                        .filter(other -> other.apiKey().equals(key))
+                        .toList()));
+    MetricGroup group =
+        metrics.addGroup("feed", feed.name()).addGroup("connection", connection.name());
+    Driver driver =
+        new Driver(
+            feed,
+            connection,
+            split,
+            new Environment(
+                transport,
+                System::currentTimeMillis,
+                new Random(),
+                key::read,
+                budget,
+                new MetricTally(group),
+                Environment.QUEUE_BYTES,
+                true));
+    driver.outbox().onAvailable(onAvailable);
+    group.gauge("queueBytes", driver.outbox()::bytes);
+    if (budget.perMonth() != FeedSettings.UNLIMITED) {
+      group.gauge("budget", budget::perMonth);
+      group.gauge("budgetLeftToday", () -> budget.leftToday(System.currentTimeMillis()));
+      group.gauge("budgetLeft", () -> budget.leftThisMonth(System.currentTimeMillis()));
+    }
+    Runner runner =
+        new LiveRunner(split, driver, () -> topics.open(feed, split, driver), onAvailable);
+    runner.start();
+    return runner;
+  }
+
+  @Override
+  public void close() {
+    transport.close();
+  }
+}

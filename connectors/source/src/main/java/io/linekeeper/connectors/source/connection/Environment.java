@@ -1,0 +1,34 @@
+package io.linekeeper.connectors.source.connection;
+
+import io.linekeeper.connectors.source.transport.Transport;
+import java.io.IOException;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+
+/**
+ * What a driver takes from the world around it.
+ *
+ * @param clockMs epoch milliseconds
+ * @param random for jitter
+ * @param queueBytes how much may wait for Flink before the backlog is dropped
+ * @param backPressure whether a snapshot or a scan may block until Flink has caught up; false only
+ *     where one thread plays every part
+ */
+public record Environment(
+    Transport transport,
+    LongSupplier clockMs,
+    RandomGenerator random,
+    KeySource key,
+    Budget budget,
+    Tally tally,
+    long queueBytes,
+    boolean backPressure) {
+
+  /** About ten seconds of the busiest real feed, and four frames of the largest size. */
+  public static final long QUEUE_BYTES = 64 << 20;
+
+  /** Reads the feed's API key afresh. */
+  public interface KeySource {
+    String read() throws IOException;
+  }
+}

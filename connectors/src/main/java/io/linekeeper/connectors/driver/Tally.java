@@ -1,9 +1,0 @@
-package io.linekeeper.connectors.driver;
-
-/** Counts things for the metrics. */
-public interface Tally {
-  Tally NONE = (metric, reason) -> {};
-
-  /** The reason is one of a few fixed words, never a provider's text; empty for none. */
-  void add(String metric, String reason);
-}

@@ -1,9 +1,0 @@
-package io.linekeeper.schema.event;
-
-/** Where a batch of rows came from. */
-public enum Origin {
-  SNAPSHOT,
-  STREAM,
-  REPAIR,
-  READ_BACK
-}
