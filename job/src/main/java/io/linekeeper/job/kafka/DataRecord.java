@@ -7,7 +7,6 @@ import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.job.guard.Envelopes;
 import java.util.Arrays;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.header.Header;
 
 /** A record that was read from a data topic with so many partitions. Anyone may have written it. */
@@ -39,7 +38,7 @@ record DataRecord(ConsumerRecord<byte[], byte[]> record, int partitions) {
   /** Whether it lies in the partition that we would write its key to. */
   boolean isPlaced() {
     return record.key() != null
-        && BuiltInPartitioner.partitionForKey(record.key(), partitions) == record.partition();
+        && KeyPartitioner.partitionOf(record.key(), partitions) == record.partition();
   }
 
   /** If not, it hides no row of ours, and no record of ours can replace it. */

@@ -3,8 +3,6 @@ package io.linekeeper.job.kafka;
 import io.linekeeper.job.config.KafkaSettings;
 import io.linekeeper.schema.message.Outgoing;
 import java.io.IOException;
-import java.lang.reflect.Field;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import org.apache.flink.api.connector.sink2.Committer;
@@ -23,7 +21,6 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.kafka.clients.admin.Admin;
 
 /**
  * Flink's Kafka sink, under either delivery, with a {@link QuietWriter} and our {@link
@@ -50,7 +47,7 @@ record DataSink(KafkaSink<Outgoing> sink, KafkaSettings kafka)
       admin.missing(new Topics(kafka).specs(List.of()));
     }
     var writer = sink.restoreWriter(context, states);
-    closeAdminClient(writer);
+    LeakedAdminClient.close(writer);
     return new QuietWriter(writer);
   }
 
@@ -85,20 +82,5 @@ record DataSink(KafkaSink<Outgoing> sink, KafkaSettings kafka)
   @Override
   public void addPostCommitTopology(DataStream<CommittableMessage<KafkaCommittable>> committables) {
     sink.addPostCommitTopology(committables);
-  }
-
-  /**
-   * The connector's writer lists open transactions once, as it starts, and never closes the client.
-   */
-  private static void closeAdminClient(SinkWriter<Outgoing> writer) {
-    try {
-      Field field = writer.getClass().getDeclaredField("adminClient");
-      field.setAccessible(true);
-      if (field.get(writer) instanceof Admin admin) {
-        admin.close(Duration.ZERO);
-      }
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("The Kafka connector is not the version that was shipped.", e);
-    }
   }
 }

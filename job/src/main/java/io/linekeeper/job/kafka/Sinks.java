@@ -27,8 +27,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -69,12 +67,13 @@ public final class Sinks {
   }
 
   public static ProducerRecord<byte[], byte[]> record(Outgoing outgoing) {
-    List<Header> headers =
-        outgoing.stamp() == null
-            ? List.of()
-            : List.of(new RecordHeader(STAMP_HEADER, outgoing.stamp()));
-    return new ProducerRecord<>(
-        outgoing.topic(), null, outgoing.timestamp(), outgoing.key(), outgoing.value(), headers);
+    ProducerRecord<byte[], byte[]> record =
+        new ProducerRecord<>(
+            outgoing.topic(), null, outgoing.timestamp(), outgoing.key(), outgoing.value());
+    if (outgoing.stamp() != null) {
+      record.headers().add(STAMP_HEADER, outgoing.stamp());
+    }
+    return record;
   }
 
   /** Only the writer of a Kafka sink: with no transactions, its committer would be dead weight. */

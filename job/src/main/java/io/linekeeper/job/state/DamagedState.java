@@ -6,10 +6,9 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UTFDataFormatException;
 import java.nio.file.NoSuchFileException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.apache.flink.core.io.VersionedIOReadableWritable;
+import org.apache.flink.core.io.VersionMismatchException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.StateMigrationException;
@@ -27,6 +26,7 @@ public final class DamagedState {
           EOFException.class,
           UTFDataFormatException.class,
           NegativeArraySizeException.class,
+          VersionMismatchException.class,
           StateMigrationException.class);
 
   private DamagedState() {}
@@ -48,11 +48,6 @@ public final class DamagedState {
     if (cause instanceof RocksDBException rocksDb) {
       return rocksDb.getStatus() != null && rocksDb.getStatus().getCode() == Status.Code.Corruption;
     }
-    // Flink refuses a file's first bytes with a plain IOException.
-    return SIGNS.stream().anyMatch(sign -> sign.isInstance(cause))
-        || Arrays.stream(cause.getStackTrace())
-            .limit(1)
-            .anyMatch(
-                frame -> frame.getClassName().equals(VersionedIOReadableWritable.class.getName()));
+    return SIGNS.stream().anyMatch(sign -> sign.isInstance(cause));
   }
 }

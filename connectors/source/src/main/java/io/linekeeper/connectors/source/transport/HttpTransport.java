@@ -33,7 +33,7 @@ public final class HttpTransport implements Transport {
   /** Okio hands over one segment of this size at a time. */
   private static final int READ_BYTES = 8 << 10;
 
-  private final Threads threads = new Threads();
+  private final TransportThreads threads = new TransportThreads();
   private final Set<HttpCall> running = ConcurrentHashMap.newKeySet();
   private final OkHttpClient client =
       threads

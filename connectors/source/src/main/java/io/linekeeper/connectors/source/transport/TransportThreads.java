@@ -7,27 +7,20 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.logging.Logger;
-import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
-import okhttp3.internal.concurrent.TaskRunner;
-import okhttp3.internal.connection.ConnectionListener;
 
-/**
- * Every thread of one transport, OkHttp's included. Left alone, OkHttp runs its chores on a static
- * pool that nothing can stop, and whose threads would pin a cancelled job's class loader. Only its
- * internal API can replace that pool, and this is the one class that uses it.
- */
-final class Threads implements AutoCloseable {
+/** Every thread of one transport, OkHttp's included, so that none outlives it. */
+final class TransportThreads implements AutoCloseable {
   /** Only a name lookup or a listener that ignores interrupts can take this long to end. */
   private static final int CLOSE_SECONDS = 5;
 
-  private final ExecutorService workers = Executors.newCachedThreadPool(Threads::newThread);
-  private final TaskRunner.RealBackend backend = new TaskRunner.RealBackend(Threads::newThread);
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(TransportThreads::newThread);
+  private final OkHttpTaskRunner okHttp = new OkHttpTaskRunner(TransportThreads::newThread);
   private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, Threads::newThread);
+      new ScheduledThreadPoolExecutor(1, TransportThreads::newThread);
 
-  Threads() {
+  TransportThreads() {
     timer.setRemoveOnCancelPolicy(true);
   }
 
@@ -40,22 +33,15 @@ final class Threads implements AutoCloseable {
     return timer;
   }
 
-  /**
-   * A client that keeps no idle connection: one gone stale would fail a request, or need a retry.
-   */
   OkHttpClient.Builder newClient() {
-    TaskRunner chores = new TaskRunner(backend, Logger.getLogger(TaskRunner.class.getName()));
-    return new OkHttpClient.Builder()
-        .taskRunner$okhttp(chores)
-        .connectionPool(
-            new ConnectionPool(0, 1, SECONDS, chores, ConnectionListener.Companion.getNONE()));
+    return okHttp.newClient();
   }
 
   /** The workers go first, because an exchange needs the others in order to end. */
   @Override
   public void close() {
     boolean interrupted = Thread.interrupted();
-    for (ExecutorService pool : List.of(workers, timer, backend.getExecutor())) {
+    for (ExecutorService pool : List.of(workers, timer, okHttp.pool())) {
       pool.shutdownNow();
       try {
         pool.awaitTermination(CLOSE_SECONDS, SECONDS);
