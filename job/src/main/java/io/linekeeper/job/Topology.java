@@ -4,20 +4,20 @@ import io.linekeeper.connectors.source.FeedSource;
 import io.linekeeper.job.config.FlinkOptions;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.config.KafkaSettings;
-import io.linekeeper.job.guard.GuardOperator;
 import io.linekeeper.job.guard.Router;
 import io.linekeeper.job.kafka.JournalRecords;
 import io.linekeeper.job.kafka.KafkaJournal;
-import io.linekeeper.job.kafka.KafkaTopicAccess;
 import io.linekeeper.job.kafka.Owners;
 import io.linekeeper.job.kafka.ReplayTopics;
 import io.linekeeper.job.kafka.Sinks;
 import io.linekeeper.job.kafka.StatusSink;
+import io.linekeeper.job.kafka.SubtaskKafkaClients;
 import io.linekeeper.job.kafka.TopicAdmin;
 import io.linekeeper.job.kafka.Topics;
+import io.linekeeper.job.operator.GuardOperator;
+import io.linekeeper.job.operator.SupervisorOperator;
 import io.linekeeper.job.state.CheckedRocksDb;
 import io.linekeeper.job.state.Savepoints;
-import io.linekeeper.job.supervisor.SupervisorOperator;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.ShardEvent;
 import io.linekeeper.schema.format.FormatType;
@@ -58,11 +58,7 @@ public final class Topology {
     String owner = Owners.next();
 
     DataStream<Emitted> emitted =
-        source(
-            env,
-            FeedSource.live(
-                config.feeds(),
-                (feed, split, driver) -> new KafkaTopicAccess(config, owner, feed, split, driver)));
+        source(env, FeedSource.live(config.feeds(), () -> new SubtaskKafkaClients(config, owner)));
     if (!kafka.journalRetention().isZero()) {
       emitted
           .flatMap(new JournalRecords(topics.journal()), new FormatType<>(StreamFormats.OUTGOING))

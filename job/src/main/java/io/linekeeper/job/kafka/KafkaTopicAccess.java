@@ -11,14 +11,12 @@ import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.Split;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One connection's use of the job's topics. All of it runs on the connection's own thread. */
-public final class KafkaTopicAccess implements TopicAccess {
+final class KafkaTopicAccess implements TopicAccess {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaTopicAccess.class);
   private static final Duration CLAIM_POLL = Duration.ofMillis(100);
 
@@ -37,56 +35,54 @@ public final class KafkaTopicAccess implements TopicAccess {
   private final Split restored;
   private final Driver driver;
   private final TopicAdmin admin;
+  private final ControlTopicsReader control;
+  private final ConnectionInbox inbox;
   private final Ownership ownership;
   private final TopicChecks checks;
-  private final Map<TopicId, TopicEnd> lastSeenEnds = new HashMap<>();
   private final Map<String, SavedOffsets> readBackEnds = new HashMap<>();
-  private @Nullable TopicReader control;
   private long disturbedAtClaimMs;
 
-  /** Repair requests that came while the claim was being settled. */
-  private final Deque<Slice> requests = new ArrayDeque<>();
+  /** Later statuses are this run's own, and say nothing of what the topics held before it. */
+  private Map<TopicId, TopicEnd> endsAtClaim = Map.of();
 
-  /** Set by a lookup, on the admin client's thread. */
-  private volatile @Nullable TopicException replaced;
-
-  public KafkaTopicAccess(
-      JobConfig config, String owner, Feed feed, Split restored, Driver driver) {
+  KafkaTopicAccess(
+      JobConfig config,
+      String owner,
+      TopicAdmin admin,
+      ControlTopicsReader control,
+      Feed feed,
+      Split restored,
+      Driver driver) {
     this.config = config;
     this.topics = new Topics(config.kafka());
     this.owner = owner;
     this.feed = feed;
     this.restored = restored;
     this.driver = driver;
-    this.admin = new TopicAdmin(config.kafka());
-    this.ownership =
-        new Ownership(
-            owner,
-            restored.channels().stream().map(this::topic).toList(),
-            StatusSink.validMs(config));
+    this.admin = admin;
+    this.control = control;
+    this.inbox = control.inboxOf(topic(restored.channels().get(0)));
+    this.ownership = inbox.ownership();
     this.checks = new TopicChecks(topics, admin, feed, driver);
   }
 
   @Override
-  public boolean claim() {
+  public boolean claim() throws InterruptedException {
     try {
       admin.ensure(topics.specs(List.of(feed)));
     } catch (TopicException e) {
       throw e.asJobFailure();
     }
-    TopicReader reader =
-        new TopicReader(config.kafka(), List.of(topics.status(), topics.repairs()));
-    control = reader;
-    reader.seekToLast(topics.repairs(), 0);
-    reader.readToEnd(this::take);
+    inbox.open();
+    readControlTopicsToEnd();
     // A halt is kept nowhere but in the status, so a claim must not overwrite it.
     if (!ownership.isSuperseded() && ownership.halt().isEmpty()) {
       announce();
       // Each job writes and then reads, so of two that start together one sees the other.
-      reader.readToEnd(this::take);
+      readControlTopicsToEnd();
     }
     while (!ownership.isSuperseded() && !ownership.isFree(System.currentTimeMillis())) {
-      reader.poll(CLAIM_POLL).forEach(this::take);
+      inbox.receive(CLAIM_POLL);
     }
     if (ownership.isSuperseded()) {
       LOG.warn(
@@ -95,6 +91,7 @@ public final class KafkaTopicAccess implements TopicAccess {
       return false;
     }
     disturbedAtClaimMs = ownership.disturbedAtMs();
+    endsAtClaim = inbox.takeEnds();
     ownership
         .halt()
         .ifPresent(
@@ -110,7 +107,7 @@ public final class KafkaTopicAccess implements TopicAccess {
               .run(
                   restored,
                   disturbedAtClaimMs > restored.run(),
-                  lastSeenEnds.get(topic(channel)),
+                  endsAtClaim.get(topic(channel)),
                   feed.rules(channel).appendOnly());
       readBackEnds.put(channel, end);
       checks.add(channel, end.leaderEpochs());
@@ -120,12 +117,9 @@ public final class KafkaTopicAccess implements TopicAccess {
   }
 
   @Override
-  public void listen(Duration timeout) {
-    TopicException failure = replaced;
-    if (failure != null) {
-      throw failure;
-    }
-    Objects.requireNonNull(control).poll(timeout).forEach(this::take);
+  public void listen(Duration timeout) throws InterruptedException {
+    inbox.receive(timeout);
+    inbox.takeEnds().forEach((topic, end) -> checks.see(topic.channel(), end.end().leaderEpochs()));
     if (ownership.isSuperseded()) {
       checks.close();
       driver.supersede();
@@ -135,9 +129,7 @@ public final class KafkaTopicAccess implements TopicAccess {
               + feed.name()
               + " after this one took over. The job restarts to read them back; cancel the older job.");
     }
-    while (!requests.isEmpty()) {
-      serve(requests.remove());
-    }
+    inbox.takeRepairRecords().forEach(this::serve);
   }
 
   @Override
@@ -151,32 +143,36 @@ public final class KafkaTopicAccess implements TopicAccess {
     String name = topics.data(topic(channel));
     SavedOffsets readBack = Objects.requireNonNull(readBackEnds.get(channel));
     List<Integer> checkedEpochs = checks.checkedEpochs(channel);
+    BiConsumer<@Nullable SavedOffsets, @Nullable Throwable> anchorAt =
+        (end, failure) -> {
+          TopicException gone = TopicAdmin.replaced(name, readBack, end, failure);
+          if (gone != null) {
+            throw gone;
+          }
+          if (end != null) {
+            SavedOffsets checked = new SavedOffsets(end.topicId(), end.offsets(), checkedEpochs);
+            driver.anchor(channel, TopicReadBack.toSave(checked, config.kafka()));
+          }
+        };
+    // The admin client's thread serves every connection, so it must not wait for this one's lock.
     admin
         .end(name, IsolationLevel.READ_COMMITTED)
-        .whenComplete(
-            (end, failure) -> {
-              TopicException gone = TopicAdmin.replaced(name, readBack, end, failure);
-              if (gone != null) {
-                replaced = gone;
-              } else if (end != null) {
-                SavedOffsets checked =
-                    new SavedOffsets(end.topicId(), end.offsets(), checkedEpochs);
-                driver.anchor(channel, TopicReadBack.toSave(checked, config.kafka()));
-              }
-            });
+        .whenComplete((end, failure) -> inbox.add(() -> anchorAt.accept(end, failure)));
   }
 
   @Override
   public void close() {
     boolean interrupted = Thread.interrupted();
     checks.close();
-    admin.close();
-    if (control != null) {
-      control.close();
-    }
+    inbox.close();
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private void readControlTopicsToEnd() throws InterruptedException {
+    control.awaitEnd();
+    inbox.receive(Duration.ZERO);
   }
 
   /**
@@ -197,28 +193,6 @@ public final class KafkaTopicAccess implements TopicAccess {
                 validUntil);
         admin.await(producer.send(new StatusRecord(claim, List.of(), owner).toRecord(topics)));
       }
-    }
-  }
-
-  private void take(ConsumerRecord<byte[], byte[]> record) {
-    if (record.topic().equals(topics.repairs())) {
-      requests.add(TopicReader.value(record));
-      return;
-    }
-    StatusRecord status = StatusRecord.parse(record.value());
-    if (status != null) {
-      ownership.accept(status, record.timestamp(), System.currentTimeMillis());
-      TopicId topic = status.status().topic();
-      TopicEnd seen = TopicEnd.of(record.headers());
-      if (seen != null && ownership.topics().contains(topic)) {
-        lastSeenEnds.put(topic, seen);
-        checks.see(topic.channel(), seen.end().leaderEpochs());
-      }
-    } else if (record.value() != null) {
-      LOG.warn(
-          "Skipping the record at offset {} of {}, which is no status.",
-          record.offset(),
-          record.topic());
     }
   }
 

@@ -16,17 +16,20 @@ import java.util.Map;
 import java.util.Random;
 import org.apache.flink.metrics.MetricGroup;
 
-/** One reader's connections to the providers, with their HTTP client, budgets and metrics. */
+/**
+ * One reader's connections to the providers, with their HTTP and Kafka clients, budgets and
+ * metrics.
+ */
 final class LiveRunners implements Runners {
   private final List<Feed> feeds;
-  private final TopicAccess.Factory topics;
+  private final TopicAccess.Clients topics;
   private final MetricGroup metrics;
   private final Transport transport = new HttpTransport();
   private final Map<Secret, Budget> budgets = new HashMap<>();
 
   LiveRunners(List<Feed> feeds, TopicAccess.Factory topics, MetricGroup metrics) {
     this.feeds = feeds;
-    this.topics = topics;
+    this.topics = topics.forSubtask();
     this.metrics = metrics;
   }
 
@@ -74,5 +77,6 @@ final class LiveRunners implements Runners {
   @Override
   public void close() {
     transport.close();
+    topics.close();
   }
 }

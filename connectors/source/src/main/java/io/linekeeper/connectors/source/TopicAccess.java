@@ -12,7 +12,17 @@ public interface TopicAccess extends AutoCloseable {
 
   /** Travels in the job graph. */
   interface Factory extends Serializable {
+    /** Is called on Flink's thread, so it must not wait for a broker. */
+    Clients forSubtask();
+  }
+
+  /** What the connections of one source subtask share. It is closed after all of them. */
+  interface Clients extends AutoCloseable {
+    /** Is called on the connection's own thread. */
     TopicAccess open(Feed feed, Split restored, Driver driver);
+
+    @Override
+    default void close() {}
   }
 
   /**
@@ -32,7 +42,7 @@ public interface TopicAccess extends AutoCloseable {
   void readBack(String channel, BooleanSupplier checkpointed) throws InterruptedException;
 
   /** Waits for repair requests and for a newer submission's claim, and passes them on. */
-  void listen(Duration timeout);
+  void listen(Duration timeout) throws InterruptedException;
 
   /**
    * Begins, without waiting, any comparison of a data topic with the held rows that is due.

@@ -1,5 +1,8 @@
 package io.linekeeper.local.e2e;
 
+import static io.linekeeper.local.e2e.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.TransportFault;
 import io.linekeeper.simulator.server.ServerOptions;
@@ -8,6 +11,7 @@ import io.linekeeper.simulator.sportradar.SportradarFault;
 import io.linekeeper.simulator.unabated.UnabatedFault;
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -39,6 +43,35 @@ class RepairIT {
     feed.provider().step(10);
 
     feed.mirror().assertTrueAndForward();
+  }
+
+  @Test
+  void theConnectionsOfASubtaskShareOneReaderAndOneAdminClient(Scenario scenario) throws Exception {
+    OpenKafkaClients.countIn(scenario);
+    List<Feed> feeds =
+        List.of(
+            scenario.feed(Route.SHARPAPI_WEBSOCKET),
+            scenario.feed(Route.UNABATED_SSE),
+            scenario.feed(Route.SPORTRADAR_PUSH));
+    Job job = scenario.submit();
+    feeds.forEach(feed -> feed.mirror().awaitLive());
+
+    for (Feed feed : feeds) {
+      int streams = feed.streamRequests().size();
+      feed.resync();
+      await("a new stream").until(() -> feed.streamRequests().size() > streams);
+    }
+
+    // A check of a data topic has a consumer for a moment. The status sink has an admin client.
+    await("one consumer and two admin clients")
+        .untilAsserted(
+            () ->
+                assertThat(OpenKafkaClients.of(scenario))
+                    .filteredOn(kind -> !kind.equals("kafka.producer"))
+                    .containsExactlyInAnyOrder(
+                        "kafka.consumer", "kafka.admin.client", "kafka.admin.client"));
+    job.cancel();
+    await("no client").untilAsserted(() -> assertThat(OpenKafkaClients.of(scenario)).isEmpty());
   }
 
   /** Frames that are lost on an open connection, and then with one. */

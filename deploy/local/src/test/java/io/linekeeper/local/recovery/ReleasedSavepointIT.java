@@ -156,10 +156,11 @@ class ReleasedSavepointIT {
     FeedSource source =
         FeedSource.live(
             config.feeds(),
-            (feed, split, driver) -> {
-              RESTORED.get(prefix).put(feed.name(), split);
-              return new NeverClaimed();
-            });
+            () ->
+                (feed, split, driver) -> {
+                  RESTORED.get(prefix).put(feed.name(), split);
+                  return new NeverClaimed();
+                });
     Job probe =
         scenario.submit(
             config,

@@ -1,4 +1,4 @@
-package io.linekeeper.job.supervisor;
+package io.linekeeper.job.operator;
 
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.TopicId;
@@ -6,6 +6,8 @@ import io.linekeeper.connectors.source.MetricTally;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.RepairRecords;
 import io.linekeeper.job.kafka.Topics;
+import io.linekeeper.job.supervisor.Policy;
+import io.linekeeper.job.supervisor.Supervisor;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
 import io.linekeeper.schema.format.FormatSerializer;

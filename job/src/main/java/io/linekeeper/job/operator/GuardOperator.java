@@ -1,10 +1,13 @@
-package io.linekeeper.job.guard;
+package io.linekeeper.job.operator;
 
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.source.MetricTally;
 import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.job.guard.GuardOutput;
+import io.linekeeper.job.guard.GuardedTopic;
+import io.linekeeper.job.guard.RowGuard;
 import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ShardEvent;

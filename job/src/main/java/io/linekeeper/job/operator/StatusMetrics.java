@@ -1,5 +1,6 @@
-package io.linekeeper.job.supervisor;
+package io.linekeeper.job.operator;
 
+import io.linekeeper.job.supervisor.Supervisor;
 import io.linekeeper.schema.message.Status;
 import java.util.function.ToLongFunction;
 import org.apache.flink.metrics.MetricGroup;

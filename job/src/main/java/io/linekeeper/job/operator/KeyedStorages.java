@@ -1,5 +1,6 @@
-package io.linekeeper.job.guard;
+package io.linekeeper.job.operator;
 
+import io.linekeeper.job.guard.ShardStorage;
 import io.linekeeper.job.state.DamagedState;
 import io.linekeeper.schema.format.FormatSerializer;
 import io.linekeeper.schema.format.StateFormats;

@@ -1,0 +1,55 @@
+package io.linekeeper.job.kafka;
+
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.source.TopicAccess;
+import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.schema.state.Split;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The admin client and the reader of the status and repairs topics that all the connections of one
+ * source subtask share. Each starts with its first use, so a subtask with no split has neither.
+ * Data topics are read by consumers of their own, so that a long read-back delays no other
+ * connection.
+ */
+public final class SubtaskKafkaClients implements TopicAccess.Clients {
+  private final JobConfig config;
+  private final String owner;
+  private final ControlTopicsReader control;
+
+  // Guarded by this.
+  private @Nullable TopicAdmin admin;
+  private boolean closed;
+
+  public SubtaskKafkaClients(JobConfig config, String owner) {
+    this.config = config;
+    this.owner = owner;
+    this.control = new ControlTopicsReader(config, owner);
+  }
+
+  @Override
+  public synchronized TopicAccess open(Feed feed, Split restored, Driver driver) {
+    if (closed) {
+      throw new IllegalStateException("The source subtask has closed.");
+    }
+    if (admin == null) {
+      admin = new TopicAdmin(config.kafka());
+    }
+    return new KafkaTopicAccess(config, owner, admin, control, feed, restored, driver);
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    // Flink cancels by interrupting, which would keep both from waiting for their threads to end.
+    boolean interrupted = Thread.interrupted();
+    control.close();
+    if (admin != null) {
+      admin.close();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
