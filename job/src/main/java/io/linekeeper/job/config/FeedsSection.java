@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Reads the {@code feeds} section: each feed through its dialect, then the rules between feeds. */
+/**
+ * Reads the {@code feeds} section: each feed through its provider, then the rules between feeds.
+ */
 final class FeedsSection {
   /** No dot, which separates a topic's parts. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
@@ -19,14 +21,14 @@ final class FeedsSection {
 
   private FeedsSection() {}
 
-  static List<Feed> read(Mapping mapping, List<Provider> dialects) {
-    List<String> providers = dialects.stream().map(Provider::name).toList();
+  static List<Feed> read(Mapping mapping, List<Provider> providers) {
+    List<String> names = providers.stream().map(Provider::name).toList();
     List<Feed> feeds = new ArrayList<>();
     for (String name : mapping.keys()) {
       checkName(mapping, name);
       Section options = new Section(mapping.child(name));
-      String provider = options.choice("provider", providers, null);
-      feeds.add(dialects.get(providers.indexOf(provider)).configure(name, options));
+      String provider = options.choice("provider", names, null);
+      feeds.add(providers.get(names.indexOf(provider)).configure(name, options));
       options.finish();
     }
     refuseCollidingTopics(mapping, feeds);
@@ -73,7 +75,7 @@ final class FeedsSection {
     for (Feed feed : limited) {
       List<Feed> sharing =
           limited.stream()
-              .filter(other -> other.settings().apiKey().equals(feed.settings().apiKey()))
+              .filter(other -> other.settings().account().equals(feed.settings().account()))
               .toList();
       int streams = sharing.stream().mapToInt(other -> other.connections().size()).sum();
       int allowed = sharing.stream().mapToInt(Feed::maxStreams).max().orElseThrow();
@@ -83,7 +85,7 @@ final class FeedsSection {
             ("The key %s would carry %d connections (%s) but allows %d, so they would displace each"
                     + " other. Use one key for each, or set max-streams: %d if the key allows that.")
                 .formatted(
-                    feed.settings().apiKey(),
+                    feed.settings().account(),
                     streams,
                     String.join(", ", sharing.stream().map(Feed::name).toList()),
                     allowed,

@@ -1,6 +1,7 @@
 package io.linekeeper.job.guard;
 
 import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.schema.event.Event;
@@ -29,6 +30,7 @@ final class Corrections {
   private final Map<String, Correction> waiting = new LinkedHashMap<>();
 
   private final RowRules rules;
+  private final DriftRules driftRules;
   private final Findings findings;
 
   /** The keys on whose existence a page and the stream disagree, until a snapshot decides. */
@@ -44,6 +46,7 @@ final class Corrections {
 
   Corrections(RowRules rules, Findings findings) {
     this.rules = rules;
+    this.driftRules = DriftRules.of(rules);
     this.findings = findings;
   }
 
@@ -118,6 +121,6 @@ final class Corrections {
     boolean merges = change.kind() == Change.Kind.MERGE || change.kind() == Change.Kind.PATCH;
     return !merges
         || row.isMissing()
-        || rules.isStreamed(row, rules.merge(row, Json.trusted(change.body())));
+        || driftRules.isStreamed(row, rules.merge(row, Json.trusted(change.body())));
   }
 }

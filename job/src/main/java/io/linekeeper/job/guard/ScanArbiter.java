@@ -1,8 +1,10 @@
 package io.linekeeper.job.guard;
 
 import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.GapReason;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Decides what a row from REST does to the held one, and settles the keys that are in doubt. */
 final class ScanArbiter {
   private final RowRules rules;
+  private final ScanRules scanRules;
+  private final DriftRules driftRules;
   private final Losses losses;
   private final Corrections corrections;
   private final Tally tally;
@@ -38,6 +42,8 @@ final class ScanArbiter {
   ScanArbiter(
       RowRules rules, Losses losses, Corrections corrections, Tally tally, Findings findings) {
     this.rules = rules;
+    this.scanRules = ScanRules.of(rules);
+    this.driftRules = DriftRules.of(rules);
     this.losses = losses;
     this.corrections = corrections;
     this.tally = tally;
@@ -172,7 +178,7 @@ final class ScanArbiter {
       keepForEnd(scan, change);
     } else if (order != Version.Order.OLDER || isConfirmed(scanned, unsettled)) {
       take(edit, change, scan, at);
-    } else if (!edit.body.isMissing() && rules.reload(edit.body, scanned).equals(edit.body)) {
+    } else if (!edit.body.isMissing() && scanRules.reload(edit.body, scanned).equals(edit.body)) {
       row.unsettled = null;
     } else if (end == null) {
       keepForEnd(scan, change);
@@ -251,14 +257,14 @@ final class ScanArbiter {
     }
     Json streamed = unsettled.replaces() ? updates : rules.merge(edit.body, updates);
     Json next =
-        unsettled.replaces() ? updates : rules.merge(rules.reload(edit.body, scanned), updates);
+        unsettled.replaces() ? updates : rules.merge(scanRules.reload(edit.body, scanned), updates);
     if (moves(streamed, next)) {
       edit.row.aheadUntil = at + Event.Evidence.STREAM_DELAY_MS;
-      if (unsettled.doubt() == null && rules.isStreamed(streamed, next)) {
+      if (unsettled.doubt() == null && driftRules.isStreamed(streamed, next)) {
         corrections.add(change.key(), streamed, next, scan, at);
       }
     } else {
-      next = rules.supplement(streamed, next);
+      next = scanRules.supplement(streamed, next);
     }
     edit.provenAt = next.equals(edit.body) ? edit.provenAt : 0;
     edit.set(next, change);
@@ -303,13 +309,13 @@ final class ScanArbiter {
     if (change.kind() == Change.Kind.REMOVE) {
       edit.remove(HeldRow.Standing.REMOVED, change.scope());
     } else {
-      edit.set(rules.reload(before, scanned), change);
+      edit.set(scanRules.reload(before, scanned), change);
     }
     if (!edit.body.equals(before)
         && (before.isMissing() || edit.body.isMissing() || moves(before, scanned))) {
       row.aheadUntil = caughtUp ? 0 : at + Event.Evidence.STREAM_DELAY_MS;
       edit.provenAt = 0;
-      if (!expected && !edit.body.isMissing() && rules.isStreamed(before, edit.body)) {
+      if (!expected && !edit.body.isMissing() && driftRules.isStreamed(before, edit.body)) {
         corrections.add(change.key(), before, edit.body, scan, at);
       }
     }
@@ -328,14 +334,15 @@ final class ScanArbiter {
 
   /** Whether the other row differs by more than what only REST has. */
   private boolean moves(Json held, Json other) {
-    Json supplemented = rules.supplement(held, other);
-    return !rules.reload(supplemented, other).equals(supplemented) && !rules.restates(held, other);
+    Json supplemented = scanRules.supplement(held, other);
+    return !scanRules.reload(supplemented, other).equals(supplemented)
+        && !scanRules.restates(held, other);
   }
 
   private void supplement(Edit edit, Change change, String refusal) {
     tally.add("refusedUpdates", refusal);
     if (!edit.body.isMissing() && change.kind() != Change.Kind.REMOVE) {
-      edit.body = rules.supplement(edit.body, Json.trusted(change.body()));
+      edit.body = scanRules.supplement(edit.body, Json.trusted(change.body()));
       edit.accepted = true;
     }
   }

@@ -1,9 +1,11 @@
 package io.linekeeper.job.guard;
 
 import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.GapReason;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Json;
@@ -38,6 +40,8 @@ final class ShardGuard {
 
   private final TopicId topic;
   private final RowRules rules;
+  private final ScanRules scanRules;
+  private final DriftRules driftRules;
   private final ShardState state;
   private final RowCache cache;
   private final RowCache.Shard rows;
@@ -60,6 +64,8 @@ final class ShardGuard {
     Tally tally = output.tally(topic.id());
     this.topic = topic.id();
     this.rules = topic.rules();
+    this.scanRules = ScanRules.of(rules);
+    this.driftRules = DriftRules.of(rules);
     this.state = state;
     this.cache = cache;
     this.rows = rows;
@@ -152,7 +158,7 @@ final class ShardGuard {
     }
     if (edit.accepted || (doubt != edit.doubtBefore && !edit.body.isMissing())) {
       publisher.settle(edit, origin, at);
-      int lack = edit.body.isMissing() ? 0 : rules.lack(edit.body);
+      int lack = edit.body.isMissing() ? 0 : scanRules.lack(edit.body);
       if (lack != row.lack) {
         row.lack = lack;
         row.lackScans = 0;
@@ -182,7 +188,7 @@ final class ShardGuard {
       return;
     }
     Json held = edit.row.body == null ? Json.MISSING : Json.trusted(Slice.of(edit.row.body));
-    if (held.isMissing() != edit.body.isMissing() || rules.isStreamed(held, edit.body)) {
+    if (held.isMissing() != edit.body.isMissing() || driftRules.isStreamed(held, edit.body)) {
       corrections.add(edit.entry.key, held, edit.body, witness, at);
     }
   }
@@ -282,10 +288,10 @@ final class ShardGuard {
       return true;
     }
     return row.heardAt() < scan.asOf()
-        && (scan.parts().isEmpty() || scan.parts().contains(rules.part(body)))
+        && (scan.parts().isEmpty() || scan.parts().contains(scanRules.part(body)))
         && (body.isMissing()
             ? scan.kind().isFullRest() || row.standing != HeldRow.Standing.UNREADABLE
-            : rules.sweepable(body));
+            : scanRules.sweepable(body));
   }
 
   /**
@@ -312,7 +318,7 @@ final class ShardGuard {
             boolean believed =
                 unsettled.doubt() == Doubt.LATE_FRAME
                     || edit.row.version.isAheadOf(edit.row.versionAt);
-            if (believed && unsettled.replaces() && !rules.sweepable(last)) {
+            if (believed && unsettled.replaces() && !scanRules.sweepable(last)) {
               edit.set(
                   last,
                   new Change(

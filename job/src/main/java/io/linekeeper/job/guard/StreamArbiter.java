@@ -3,6 +3,7 @@ package io.linekeeper.job.guard;
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StreamArbiter {
   private final RowRules rules;
+  private final ScanRules scanRules;
   private final boolean repairable;
   private final Losses losses;
   private final Tally tally;
@@ -26,6 +28,7 @@ final class StreamArbiter {
 
   StreamArbiter(GuardedTopic topic, Losses losses, Tally tally, Findings findings) {
     this.rules = topic.rules();
+    this.scanRules = ScanRules.of(rules);
     this.repairable = topic.repairable();
     this.losses = losses;
     this.tally = tally;
@@ -140,7 +143,7 @@ final class StreamArbiter {
   private boolean alters(Json held, Change change) {
     Json update = Json.trusted(change.body());
     Json next = change.kind() == Change.Kind.REPLACE ? update : rules.merge(held, update);
-    return !rules.reload(held, next).equals(held);
+    return !scanRules.reload(held, next).equals(held);
   }
 
   private void apply(
@@ -230,7 +233,7 @@ final class StreamArbiter {
       Json updates = Json.trusted(Slice.of(unsettled.updates()));
       Json merged = updates.isMissing() ? next : rules.merge(next, updates);
       boolean stale = !updates.isMissing() && rules.isStale(next, updates);
-      disputed = stale && !rules.reload(next, merged).equals(next);
+      disputed = stale && !scanRules.reload(next, merged).equals(next);
       next = stale ? next : merged;
     }
     edit.set(next, change);

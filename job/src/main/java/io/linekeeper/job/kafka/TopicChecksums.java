@@ -1,7 +1,7 @@
 package io.linekeeper.job.kafka;
 
 import io.linekeeper.connectors.api.Change;
-import io.linekeeper.connectors.source.connection.TopicCheck;
+import io.linekeeper.connectors.source.connection.Driver.ReadBack;
 import io.linekeeper.job.config.KafkaSettings;
 import io.linekeeper.schema.state.SavedOffsets;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ final class TopicChecksums {
   }
 
   /** Returns false if it must be made again. It holds one partition's checksums at a time. */
-  boolean run(TopicCheck check) throws InterruptedException {
+  boolean run(ReadBack check) throws InterruptedException {
     SavedOffsets end = admin.await(admin.end(topic, IsolationLevel.READ_UNCOMMITTED));
     // A checkpoint's transactions are committed a moment after it completes.
     while (!TopicEnd.reaches(
@@ -45,7 +45,7 @@ final class TopicChecksums {
     return check.end();
   }
 
-  private static void compare(TopicReader reader, int partitions, TopicCheck check)
+  private static void compare(TopicReader reader, int partitions, ReadBack check)
       throws InterruptedException {
     Map<String, Change> checksums = new HashMap<>();
     Map<String, DataRecord> foreign = new HashMap<>();

@@ -3,7 +3,7 @@ package io.linekeeper.job.kafka;
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.source.connection.Driver;
-import io.linekeeper.connectors.source.connection.ReadBack;
+import io.linekeeper.connectors.source.connection.Driver.ReadBack;
 import io.linekeeper.job.config.KafkaSettings;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.Split;

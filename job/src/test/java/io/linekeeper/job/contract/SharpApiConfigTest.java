@@ -68,7 +68,7 @@ class SharpApiConfigTest {
 
   @Test
   void probeAsksRestForOneRowWithTheKeyInAHeader() {
-    Request probe = feed("filters: {league: nba, min_ev: 3}").probe("sk_test_1", 0);
+    Request probe = feed("filters: {league: nba, min_ev: 3}").keyCheck("sk_test_1", 0);
 
     assertThat(probe.uri().getPath()).isEqualTo("/api/v1/odds");
     assertThat(probe.uri().getQuery()).isEqualTo("league=nba&include_futures=true&limit=1");

@@ -73,7 +73,7 @@ class SportradarConfigTest {
             connection ->
                 assertThat(URI.create(connection.fingerprint()))
                     .hasPath(push + "/" + connection.name() + "/subscribe"));
-    assertThat(feed.probe("key", Rig.START_MS).uri()).hasPath(rest + "/schedule.json");
+    assertThat(feed.keyCheck("key", Rig.START_MS).uri()).hasPath(rest + "/schedule.json");
   }
 
   @Test
@@ -97,7 +97,8 @@ class SportradarConfigTest {
                 + " subscribe-path: '/golf/trial/stream/lpga/en/{channel}/subscribe'");
 
     assertThat(feed.connections().get(0).fingerprint()).endsWith("/lpga/en/leaderboards/subscribe");
-    assertThat(feed.probe("key", Rig.START_MS).uri().getPath()).startsWith("/golf/trial/lpga/v4/");
+    assertThat(feed.keyCheck("key", Rig.START_MS).uri().getPath())
+        .startsWith("/golf/trial/lpga/v4/");
   }
 
   @Test

@@ -9,10 +9,9 @@ import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.source.connection.Budget;
 import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.Driver.ReadBack;
 import io.linekeeper.connectors.source.connection.Environment;
-import io.linekeeper.connectors.source.connection.ReadBack;
 import io.linekeeper.connectors.source.connection.Tally;
-import io.linekeeper.connectors.source.connection.TopicCheck;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.guard.Envelopes;
@@ -220,7 +219,7 @@ public final class MemoryJob {
               String key = new String(record.key(), UTF_8);
               last.put(key, Envelopes.checksum(key, record.value()));
             }
-            TopicCheck check = driver.check(topic.channel(), durableAtMs);
+            ReadBack check = driver.check(topic.channel(), durableAtMs);
             last.values().forEach(check::put);
             check.end();
           }
@@ -312,7 +311,8 @@ public final class MemoryJob {
             budget,
             tally,
             world.queueBytes(),
-            false);
+            // The one thread that could make room is the one that would wait.
+            queue -> {});
     Driver driver = new Driver(feed, connection, split, environment);
     drivers.put(name, driver);
     for (String channel : connection.channels()) {

@@ -5,8 +5,7 @@ import io.linekeeper.connectors.api.json.Slice;
 /**
  * One change to one key.
  *
- * @param scope the part of the topic that a scan covers at once (a board, a game), or {@link
- *     Scope#WHOLE}
+ * @param scope the part of the topic that a scan covers at once, or {@link Scope#WHOLE}
  * @param body a JSON object; may be empty for a removal
  * @param context a JSON object whose fields join the envelope beside the row, or empty
  */
@@ -18,7 +17,7 @@ public record Change(Kind kind, String key, String scope, Slice body, Slice cont
   /** The key of an {@code UNREADABLE} row whose id cannot be read either. */
   public static final String NO_KEY = "(no id)";
 
-  /** How the body applies. A provider makes only the first four. */
+  /** How the body applies. */
   public enum Kind {
     /** The body is the whole row. */
     REPLACE,
@@ -30,14 +29,19 @@ public record Change(Kind kind, String key, String scope, Slice body, Slice cont
     REMOVE,
     /** The provider has a row for the key, and it cannot be read. */
     UNREADABLE,
-    /** Pages only: the row is as the last page gave it, and the stream has not touched it since. */
+    /** Reserved: the row is as the last page gave it, and the stream has not touched it since. */
     SAME,
-    /** A check of the topic only: the body is a checksum of the key's last record. */
+    /** Reserved: the body is a checksum of the key's last record. */
     CHECKSUM,
-    /** Read-back only: the body is the key's last record, as a serialized held row. */
+    /** Reserved: the body is the key's last record, as a serialized held row. */
     ADOPT,
-    /** Read-back only: someone else wrote this key's last record. */
+    /** Reserved: someone else wrote this key's last record. */
     FOREIGN;
+
+    /** Whether only the engine makes such changes. */
+    public boolean isReserved() {
+      return compareTo(UNREADABLE) > 0;
+    }
 
     /** Whether the body is a provider's row, or part of one. */
     public boolean hasRow() {

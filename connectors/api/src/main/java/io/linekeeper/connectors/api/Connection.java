@@ -5,7 +5,9 @@ import java.util.List;
 /** One stream to the provider, and the channels that it carries. */
 public interface Connection {
   /** Unique in the feed, and the same whatever its settings: stored state is found by it. */
-  String name();
+  default String name() {
+    return "stream";
+  }
 
   List<String> channels();
 
@@ -21,5 +23,5 @@ public interface Connection {
   }
 
   /** Starts a session, which outlives reconnects but not a restart, an overflow or a resync. */
-  Session start(Link link, Session.Past past);
+  Session start(SessionContext context);
 }

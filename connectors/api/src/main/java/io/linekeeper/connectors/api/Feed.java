@@ -2,6 +2,7 @@ package io.linekeeper.connectors.api;
 
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A configured feed. It travels in the job graph, so it holds references to secrets, never one. */
 public interface Feed extends Serializable {
@@ -15,17 +16,19 @@ public interface Feed extends Serializable {
 
   RowRules rules(String channel);
 
-  /** The longest {@link Scan#lagMs} of any of its scans. Delete marks are kept for that long. */
+  /** The longest {@link Scan#lagMs} of any of its scans. A removal is remembered that long. */
   long longestLagMs();
 
-  /** A channel's scopes, unless its session lists them through {@link Link#scopes}. */
+  /** A channel's scopes, unless its session lists them through {@link Table#scopes}. */
   default List<Scope> scopes(String channel) {
     return List.of(
         new Scope(Scope.WHOLE, longestLagMs(), settings().auditInterval().toMillis(), true, false));
   }
 
-  /** A cheap REST request that succeeds only with a working key. It opens no stream. */
-  Request probe(String apiKey, long nowMs);
+  /** A cheap REST request that succeeds only with a working key. Null if there is none. */
+  default @Nullable Request keyCheck(String apiKey, long nowMs) {
+    return null;
+  }
 
   /** How many connections the provider allows on this feed's key before one displaces another. */
   default int maxStreams() {

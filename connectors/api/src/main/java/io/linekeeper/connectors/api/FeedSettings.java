@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.api;
 
+import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -13,13 +14,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The keys that every feed takes.
  *
+ * @param apiKey null for a provider that takes none
  * @param baseUrl with no path
- * @param restLag null where the user left it to the dialect
+ * @param restLag null where the user left it to the provider
  * @param auditInterval zero for off
  */
 public record FeedSettings(
     String name,
-    Secret apiKey,
+    @Nullable Secret apiKey,
     URI baseUrl,
     boolean allowPlainHttp,
     Map<String, List<String>> filters,
@@ -35,8 +37,9 @@ public record FeedSettings(
   private static final Pattern LOOPBACK =
       Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]", Pattern.CASE_INSENSITIVE);
 
-  /** What a dialect uses for the keys that a feed leaves out. */
+  /** What a provider uses for the keys that a feed leaves out. */
   public record Defaults(
+      boolean takesKey,
       String baseUrl,
       Duration idleTimeout,
       Duration auditInterval,
@@ -47,7 +50,7 @@ public record FeedSettings(
     boolean auditOff = "off".equalsIgnoreCase(options.text("audit-interval"));
     return new FeedSettings(
         name,
-        apiKey(options),
+        defaults.takesKey() ? apiKey(options) : null,
         url(options, "base-url", defaults.baseUrl(), "http", false),
         options.flag("allow-plain-http", false),
         options.lists("filters"),
@@ -97,6 +100,18 @@ public record FeedSettings(
   public static boolean isExposed(URI url) {
     return !String.valueOf(url.getScheme()).matches("(?i)https|wss")
         && !LOOPBACK.matcher(String.valueOf(url.getHost())).matches();
+  }
+
+  /** Reads the key now; empty if there is none. */
+  public String readApiKey() throws IOException {
+    return apiKey == null ? "" : apiKey.read();
+  }
+
+  /**
+   * Feeds with the same account share a request budget. One with no key has an account to itself.
+   */
+  public String account() {
+    return apiKey == null ? name : apiKey.toString();
   }
 
   public long restLagMsOr(Duration fallback) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One feed's keys, as the user wrote them. A key that nobody asks for is refused afterwards, so a
- * dialect asks for every key that it takes, every time.
+ * provider asks for every key that it takes, every time.
  */
 public interface Options {
   /** The scalar at the key, or null if it is not set. */

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A REST read of one scope, a page at a time. Scans of different scopes run side by side. {@link
+ * A REST read of one scope, a page at a time. Scans of different scopes run side by side. {@context
  * #read} runs beside the session's callbacks, so it must not touch the session's state; the other
  * methods may.
  */
@@ -15,11 +15,11 @@ public interface Scan {
   long lagMs();
 
   /** The next page, or null when there is none. A scan that has read no page has failed. */
-  @Nullable Request next(Link link);
+  @Nullable Request next(SessionContext context);
 
   /**
    * Reads one page as it arrives. Any exception fails the scan. A 429 comes here only after the
-   * driver has waited and tried again.
+   * engine has waited and tried again.
    */
   void read(Reply reply, Output out) throws IOException;
 
@@ -34,7 +34,7 @@ public interface Scan {
   }
 
   /** Called once at the end, unless the scan was called off. */
-  default void ended(boolean complete, Link link) {}
+  default void ended(boolean complete, SessionContext context) {}
 
   /** Where a page's rows go. */
   interface Output {
@@ -45,7 +45,7 @@ public interface Scan {
      * The same for pages of doubtful coverage. Their rows only correct the held ones, and a key
      * that only one side has is a gap.
      *
-     * @param parts the only {@link RowRules#part}s that the pages cover; empty for all
+     * @param parts the only {@context ScanRules#part}s that the pages cover; empty for all
      */
     void beginCorrecting(List<String> parts);
 

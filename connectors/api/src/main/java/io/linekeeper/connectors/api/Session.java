@@ -1,30 +1,18 @@
 package io.linekeeper.connectors.api;
 
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A provider's protocol on one connection, as a state machine. The driver calls it from one thread
- * at a time, and it answers through its {@link Link}.
+ * A provider's protocol on one connection, as a state machine. The engine calls it from one thread
+ * at a time, and it answers through its {@link SessionContext}.
  */
 public interface Session {
 
   /**
-   * What came before this session.
+   * Begins an attempt, with {@link Wire#call} or {@link Wire#open}. Whenever a callback leaves no
+   * call pending and no stream open, the engine backs off and calls this again.
    *
-   * @param memo the last {@link Link#memo} whose rows were emitted; empty for none
-   * @param topicScopes the scopes of the rows that read-back met, each with its newest row's time.
-   *     Read-back may skip what is in state, so only together with the memo is this complete.
-   * @param reloadAll the topic cannot be taken for what the memo says was loaded: the filters
-   *     changed, the topic was made again, or a user asked for a resync
-   */
-  record Past(String memo, Map<String, Long> topicScopes, boolean reloadAll) {}
-
-  /**
-   * Begins an attempt, with {@link Link#call} or {@link Link#open}. Whenever a callback leaves no
-   * call pending and no stream open, the driver backs off and calls this again.
-   *
-   * @param cursor the last {@link Link#cursor}, if it is still good
+   * @param cursor the last {@link Memory#saveCursor}, if it is still good
    */
   void connect(@Nullable String cursor);
 
@@ -32,7 +20,7 @@ public interface Session {
   default void onOpen() {}
 
   /** The stream request got another answer, a redirect included. No stream is open. */
-  void onRefused(Reply reply);
+  default void onRefused(Reply reply) {}
 
   /**
    * Throwing {@link UnreadableException} discards the frame's changes, sends the frame to rejects,
@@ -54,7 +42,7 @@ public interface Session {
   default void onComment() {}
 
   /**
-   * The stream is quiet. A protocol that has a ping sends one, and tells {@link Link#echo} its
+   * The stream is quiet. A protocol that has a ping sends one, and tells {@link Wire#pong} its
    * answer.
    */
   default void onQuiet() {}
@@ -63,8 +51,8 @@ public interface Session {
   default void onTick() {}
 
   /**
-   * Answers the supervisor. Called only while the link is ready, for a listed scope that no scan is
-   * reading.
+   * Answers the supervisor. Called only while the stream is ready, for a listed scope that no scan
+   * is reading.
    *
    * @return the REST scan to run, or null if the session has set about a stream snapshot instead or
    *     cannot afford one. The supervisor asks again.

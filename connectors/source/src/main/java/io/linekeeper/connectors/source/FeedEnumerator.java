@@ -1,7 +1,6 @@
 package io.linekeeper.connectors.source;
 
 import io.linekeeper.connectors.api.Feed;
-import io.linekeeper.connectors.api.Secret;
 import io.linekeeper.schema.state.Split;
 import io.linekeeper.schema.state.UnassignedSplits;
 import java.util.HashMap;
@@ -39,10 +38,11 @@ final class FeedEnumerator implements SplitEnumerator<FeedSplit, UnassignedSplit
     if (readers.size() < context.currentParallelism()) {
       return;
     }
-    List<Secret> keys = feeds.stream().map(feed -> feed.settings().apiKey()).distinct().toList();
+    List<String> accounts =
+        feeds.stream().map(feed -> feed.settings().account()).distinct().toList();
     Map<String, Integer> readerByFeed = new HashMap<>();
     for (Feed feed : feeds) {
-      readerByFeed.put(feed.name(), keys.indexOf(feed.settings().apiKey()) % readers.size());
+      readerByFeed.put(feed.name(), accounts.indexOf(feed.settings().account()) % readers.size());
       feed.connections()
           .forEach(
               connection ->

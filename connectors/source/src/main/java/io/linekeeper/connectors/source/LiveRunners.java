@@ -3,10 +3,10 @@ package io.linekeeper.connectors.source;
 import io.linekeeper.connectors.api.Connection;
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.FeedSettings;
-import io.linekeeper.connectors.api.Secret;
 import io.linekeeper.connectors.source.connection.Budget;
 import io.linekeeper.connectors.source.connection.Driver;
 import io.linekeeper.connectors.source.connection.Environment;
+import io.linekeeper.connectors.source.connection.Outbox;
 import io.linekeeper.connectors.source.transport.HttpTransport;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.schema.state.Split;
@@ -25,7 +25,7 @@ final class LiveRunners implements Runners {
   private final TopicAccess.Clients topics;
   private final MetricGroup metrics;
   private final Transport transport = new HttpTransport();
-  private final Map<Secret, Budget> budgets = new HashMap<>();
+  private final Map<String, Budget> budgets = new HashMap<>();
 
   LiveRunners(List<Feed> feeds, TopicAccess.Factory topics, MetricGroup metrics) {
     this.feeds = feeds;
@@ -35,15 +35,15 @@ final class LiveRunners implements Runners {
 
   @Override
   public Runner start(Feed feed, Connection connection, Split split, Runnable onAvailable) {
-    Secret key = feed.settings().apiKey();
+    String account = feed.settings().account();
     Budget budget =
         budgets.computeIfAbsent(
-            key,
+            account,
             unused ->
                 new Budget(
                     feeds.stream()
                         .map(Feed::settings)
-                        .filter(other -> other.apiKey().equals(key))
+                        .filter(other -> other.account().equals(account))
                         .toList()));
     MetricGroup group =
         metrics.addGroup("feed", feed.name()).addGroup("connection", connection.name());
@@ -56,11 +56,11 @@ final class LiveRunners implements Runners {
                 transport,
                 System::currentTimeMillis,
                 new Random(),
-                key::read,
+                feed.settings()::readApiKey,
                 budget,
                 new MetricTally(group),
                 Environment.QUEUE_BYTES,
-                true));
+                Outbox::awaitRoom));
     driver.outbox().onAvailable(onAvailable);
     group.gauge("queueBytes", driver.outbox()::bytes);
     if (budget.perMonth() != FeedSettings.UNLIMITED) {

@@ -22,7 +22,10 @@ final class KeyProbe implements Transport.ReplyListener {
 
   /** Says that the key works, or throws the reason why that is not shown. */
   static String tryKey(Feed feed) {
-    Request request = feed.probe(Secrets.apiKey(feed), System.currentTimeMillis());
+    Request request = feed.keyCheck(Secrets.apiKey(feed), System.currentTimeMillis());
+    if (request == null) {
+      return "Its provider has no request to try.";
+    }
     KeyProbe probe = new KeyProbe();
     try (Transport transport = new HttpTransport()) {
       transport.call(request, PATIENCE, probe);

@@ -12,7 +12,8 @@ final class Secrets {
   private Secrets() {}
 
   static String apiKey(Feed feed) {
-    return read("feeds." + feed.name() + ".api-key", feed.settings().apiKey());
+    Secret key = feed.settings().apiKey();
+    return key == null ? "" : read("feeds." + feed.name() + ".api-key", key);
   }
 
   static void require(KafkaSettings kafka) {

@@ -1,6 +1,6 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
-import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.Timestamps;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
@@ -18,7 +18,8 @@ final class Books {
 
   private static final int MAX_NAME_CHARS = 64;
 
-  private final Link link;
+  private final SessionContext context;
+  private final List<Channel> channels;
   private final List<String> subscribed;
   private final Map<String, Book> books = new TreeMap<>();
 
@@ -27,8 +28,9 @@ final class Books {
     boolean unwell;
   }
 
-  Books(SharpFeed feed, Link link) {
-    this.link = link;
+  Books(SharpFeed feed, SessionContext context) {
+    this.context = context;
+    channels = feed.channels();
     subscribed = feed.filters().getOrDefault("sportsbook", List.of());
   }
 
@@ -38,13 +40,13 @@ final class Books {
   }
 
   void onOdds(Json frame) {
-    book(frame.get("book").textOr(frame.get("source").textOr(""))).heardAtMs = link.nowMs();
+    book(frame.get("book").textOr(frame.get("source").textOr(""))).heardAtMs = context.nowMs();
   }
 
   void onHeartbeat(Json heartbeat) {
     // Ages are taken on SharpAPI's clock, so that ours may differ.
     long sentAtMs = Timestamps.epochMs(heartbeat.get("timestamp"));
-    long skewMs = sentAtMs == Version.ABSENT ? 0 : link.nowMs() - sentAtMs;
+    long skewMs = sentAtMs == Version.ABSENT ? 0 : context.nowMs() - sentAtMs;
     heartbeat
         .get("book_updated_ms")
         .fields()
@@ -87,15 +89,16 @@ final class Books {
   }
 
   private void publish() {
-    link.staleBooks(
+    List<String> stale =
         books.entrySet().stream()
             .filter(e -> isStale(e.getValue()))
             .map(Map.Entry::getKey)
-            .toList());
+            .toList();
+    channels.forEach(channel -> context.table(channel.id).staleSources(stale));
   }
 
   private boolean isStale(Book book) {
     return book.unwell
-        || (book.heardAtMs != Version.ABSENT && link.nowMs() - book.heardAtMs > QUIET_MS);
+        || (book.heardAtMs != Version.ABSENT && context.nowMs() - book.heardAtMs > QUIET_MS);
   }
 }

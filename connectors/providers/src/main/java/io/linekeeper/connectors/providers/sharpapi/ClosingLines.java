@@ -1,8 +1,8 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
 import io.linekeeper.connectors.api.Change;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
@@ -19,13 +19,13 @@ final class ClosingLines {
   /** Far more than come in the five minutes that a replay can span. */
   private static final int REMEMBERED_FRAMES = 10_000;
 
-  private final Link link;
+  private final SessionContext context;
   private final Set<String> passedOn = new LinkedHashSet<>();
   private Set<String> replayed = new LinkedHashSet<>();
   private final List<Change> deferred = new ArrayList<>();
 
-  ClosingLines(Link link) {
-    this.link = link;
+  ClosingLines(SessionContext context) {
+    this.context = context;
   }
 
   void onConnect() {
@@ -34,7 +34,8 @@ final class ClosingLines {
   }
 
   void onLive(Json frame) {
-    changes(frame).forEach(change -> link.put(Channel.CLOSING_LINE.id, Origin.STREAM, change));
+    changes(frame)
+        .forEach(change -> context.table(Channel.CLOSING_LINE.id).put(Origin.STREAM, change));
     remember(identity(frame));
   }
 
@@ -55,7 +56,7 @@ final class ClosingLines {
   }
 
   void onReplayEnd() {
-    deferred.forEach(change -> link.put(Channel.CLOSING_LINE.id, Origin.STREAM, change));
+    deferred.forEach(change -> context.table(Channel.CLOSING_LINE.id).put(Origin.STREAM, change));
     deferred.clear();
     replayed.forEach(this::remember);
     replayed.clear();

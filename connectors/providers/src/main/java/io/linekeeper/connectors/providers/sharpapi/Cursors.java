@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -19,7 +19,7 @@ final class Cursors {
   private static final Pattern SEQUENCE = Pattern.compile("\\d{1," + MAX_CHARS + "}");
 
   private final SharpFeed feed;
-  private final Link link;
+  private final SessionContext context;
 
   /** Something was lost that only a snapshot brings back. */
   private boolean reloadDue;
@@ -31,9 +31,9 @@ final class Cursors {
   /** What becomes the cursor when this connection's snapshot or replay is whole. */
   private String candidate = "";
 
-  Cursors(SharpFeed feed, Link link, boolean reloadDue) {
+  Cursors(SharpFeed feed, SessionContext context, boolean reloadDue) {
     this.feed = feed;
-    this.link = link;
+    this.context = context;
     this.reloadDue = reloadDue;
   }
 
@@ -114,12 +114,14 @@ final class Cursors {
   /** Makes the next connection start with a snapshot. */
   void discard() {
     reloadDue = true;
-    link.cursor(null);
+    context.memory().saveCursor(null);
   }
 
   private void commit() {
     boolean usable = resumable && !reloadDue && !candidate.isEmpty();
-    link.cursor(!usable ? null : filterHash.isEmpty() ? candidate : candidate + filterHash);
+    context
+        .memory()
+        .saveCursor(!usable ? null : filterHash.isEmpty() ? candidate : candidate + filterHash);
   }
 
   private static String digits(String text) {

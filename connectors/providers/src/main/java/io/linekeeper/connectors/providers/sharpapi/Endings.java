@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
 import java.util.Locale;
@@ -9,12 +9,12 @@ import java.util.Locale;
 /** What follows each way in which SharpAPI refuses or ends a stream. */
 final class Endings {
   private final SharpFeed feed;
-  private final Link link;
+  private final SessionContext context;
   private final Cursors cursors;
 
-  Endings(SharpFeed feed, Link link, Cursors cursors) {
+  Endings(SharpFeed feed, SessionContext context, Cursors cursors) {
     this.feed = feed;
-    this.link = link;
+    this.context = context;
     this.cursors = cursors;
   }
 
@@ -37,9 +37,9 @@ final class Endings {
       case 403 -> notEntitled(cause);
       case 404, 405, 410 -> halt("bad-request", cause, "Correct the feed's URLs or its event_id");
       default -> {
-        RateLimits.exhaustedUntilMs(reply, link.nowMs()).ifPresent(link::pauseUntil);
-        RateLimits.retryAtMs(reply, error, link.nowMs()).ifPresent(link::pauseUntil);
-        link.reconnect(reply.status() == 429 ? "rate-limited" : "refused", cause);
+        RateLimits.exhaustedUntilMs(reply, context.nowMs()).ifPresent(context.budget()::pauseUntil);
+        RateLimits.retryAtMs(reply, error, context.nowMs()).ifPresent(context.budget()::pauseUntil);
+        context.wire().reconnect(reply.status() == 429 ? "rate-limited" : "refused", cause);
       }
     }
   }
@@ -50,7 +50,7 @@ final class Endings {
     String cause = "SharpAPI closed the stream with code " + code + words + ".";
     switch (code) {
       case 1008 -> tooSlow(cause);
-      case 1012 -> link.reconnect("provider-restart", cause);
+      case 1012 -> context.wire().reconnect("provider-restart", cause);
       case 4001 -> {
         if (reason.toLowerCase(Locale.ROOT).contains("displaced")) {
           onDisplaced();
@@ -70,7 +70,7 @@ final class Endings {
     switch (feed.sse() ? error.code() : "") {
       case "backpressure" -> tooSlow(cause);
       case "tier_restricted", "invalid_api_key" -> entitlementsChanged(cause);
-      default -> link.notice(cause);
+      default -> context.notice(cause);
     }
   }
 
@@ -123,7 +123,7 @@ final class Endings {
 
   private void reload(String reason, String detail) {
     cursors.discard();
-    link.reconnect(reason, detail);
+    context.wire().reconnect(reason, detail);
   }
 
   private void badKey(String cause) {
@@ -139,6 +139,8 @@ final class Endings {
   }
 
   private void halt(String reason, String cause, String remedy) {
-    link.halt(reason, cause + " " + remedy + ", then resync the feed " + feed.name() + ".");
+    context
+        .wire()
+        .halt(reason, cause + " " + remedy + ", then resync the feed " + feed.name() + ".");
   }
 }

@@ -1,12 +1,13 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The channels whose rows always come whole. */
-enum ItemRules implements RowRules {
+enum ItemRules implements RowRules, DriftRules {
   PLAIN,
   /** One book's price, which stays listed while that book has it suspended. */
   SUSPENDABLE,

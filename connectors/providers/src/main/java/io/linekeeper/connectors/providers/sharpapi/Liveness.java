@@ -1,6 +1,6 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
-import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,7 @@ final class Liveness {
   /** SharpAPI polls each book every few seconds, so odds that have moved seldom rest this long. */
   private static final long ODDS_OVERDUE_MS = 25_000;
 
-  private final Link link;
+  private final SessionContext context;
   private final boolean hasOdds;
   private final boolean pings;
   private final boolean emptySlateIsSilent;
@@ -22,8 +22,8 @@ final class Liveness {
   private long oddsAtMs;
   private boolean oddsHaveMoved;
 
-  Liveness(SharpFeed feed, Link link) {
-    this.link = link;
+  Liveness(SharpFeed feed, SessionContext context) {
+    this.context = context;
     hasOdds = feed.channels().contains(Channel.ODDS);
     pings = !feed.sse();
     emptySlateIsSilent =
@@ -35,48 +35,50 @@ final class Liveness {
 
   void onConnected() {
     sequence = "";
-    pingedAtMs = link.nowMs();
-    oddsAtMs = link.nowMs();
-    forSlate.restart(link.nowMs());
+    pingedAtMs = context.nowMs();
+    oddsAtMs = context.nowMs();
+    forSlate.restart(context.nowMs());
   }
 
   void onTick() {
-    if (link.nowMs() - pingedAtMs >= PING_INTERVAL_MS) {
+    if (context.nowMs() - pingedAtMs >= PING_INTERVAL_MS) {
       ping();
     }
   }
 
   void ping() {
     if (pings) {
-      pingedAtMs = link.nowMs();
-      link.send("{\"type\":\"ping\"}");
+      pingedAtMs = context.nowMs();
+      context.wire().send("{\"type\":\"ping\"}");
     }
   }
 
   void onDelta(Channel channel) {
-    forData.reward(link.nowMs());
+    forData.reward(context.nowMs());
     if (channel == Channel.ODDS) {
-      oddsAtMs = link.nowMs();
+      oddsAtMs = context.nowMs();
       oddsHaveMoved = true;
     } else if (channel == Channel.GAMESTATE) {
-      forSlate.reward(link.nowMs());
+      forSlate.reward(context.nowMs());
     }
   }
 
   /** Why the held rows can no longer be trusted, or null if they can. */
   @Nullable String onHeartbeat(Json heartbeat, Rows rows) {
     // The sequence number also moves with other customers' books, so only an audit can tell.
-    if (hasOdds && (oddsHaveMoved || rows.inPlay()) && link.nowMs() - oddsAtMs > ODDS_OVERDUE_MS) {
-      link.suspect(Channel.ODDS.id);
+    if (hasOdds
+        && (oddsHaveMoved || rows.inPlay())
+        && context.nowMs() - oddsAtMs > ODDS_OVERDUE_MS) {
+      context.table(Channel.ODDS.id).auditSoon();
     }
     String before = sequence;
     sequence = Cursors.sequence(heartbeat);
     if (sequence.isEmpty() || !sequence.equals(before) || !rows.inPlay()) {
-      forData.restart(link.nowMs());
-    } else if (forData.runsOut(link.nowMs())) {
+      forData.restart(context.nowMs());
+    } else if (forData.runsOut(context.nowMs())) {
       return "SharpAPI's sequence number stands still while games are in play.";
     }
-    if (emptySlateIsSilent && rows.holdsSlate() && forSlate.runsOut(link.nowMs())) {
+    if (emptySlateIsSilent && rows.holdsSlate() && forSlate.runsOut(context.nowMs())) {
       return "SharpAPI has stopped listing games, as it does when the last one has left.";
     }
     return null;

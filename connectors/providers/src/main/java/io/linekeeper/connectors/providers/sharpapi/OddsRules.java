@@ -1,6 +1,8 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Timestamps;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
@@ -10,7 +12,7 @@ import java.util.stream.Stream;
  * Odds rows. Their {@code timestamp} says when SharpAPI last handled the row, changed or not. It is
  * no version, and serves only to weigh a REST row against a streamed one.
  */
-final class OddsRules implements RowRules {
+final class OddsRules implements RowRules, ScanRules, DriftRules {
   static final String ACTIVE = "is_active";
   static final String EVENT = "event_id";
   private static final String TIMESTAMP = "timestamp";

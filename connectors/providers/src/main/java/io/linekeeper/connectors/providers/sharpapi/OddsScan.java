@@ -1,10 +1,10 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
 import io.linekeeper.connectors.api.Change;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.Timestamps;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
@@ -69,12 +69,12 @@ final class OddsScan implements Scan {
   }
 
   @Override
-  public @Nullable Request next(Link link) {
+  public @Nullable Request next(SessionContext context) {
     if (done) {
       return null;
     }
-    askedAtMs = link.nowMs();
-    Request request = feed.oddsRequest(link.apiKey(), PAGE_ROWS, events);
+    askedAtMs = context.nowMs();
+    Request request = feed.oddsRequest(context.apiKey(), PAGE_ROWS, events);
     return cursor.isEmpty() ? request : request.query("cursor", cursor);
   }
 
@@ -121,7 +121,7 @@ final class OddsScan implements Scan {
   }
 
   @Override
-  public void ended(boolean complete, Link link) {
+  public void ended(boolean complete, SessionContext context) {
     if (complete) {
       listener.onRead(events, rowsByEvent, !cutShort);
     } else {

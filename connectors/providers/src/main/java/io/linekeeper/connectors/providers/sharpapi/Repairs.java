@@ -1,10 +1,10 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
 import io.linekeeper.connectors.api.GapReason;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ final class Repairs implements OddsScan.Listener {
   private static final long LONGEST_DEFERRAL_MS = 60_000;
 
   private final SharpFeed feed;
-  private final Link link;
+  private final SessionContext context;
   private final Cursors cursors;
   private final Resyncs resyncs;
   private final AuditRotation rotation;
@@ -73,16 +73,16 @@ final class Repairs implements OddsScan.Listener {
 
   Repairs(
       SharpFeed feed,
-      Link link,
+      SessionContext context,
       Cursors cursors,
       AuditRotation rotation,
       UnreadableRows unreadable) {
     this.rotation = rotation;
     this.unreadable = unreadable;
     this.feed = feed;
-    this.link = link;
+    this.context = context;
     this.cursors = cursors;
-    resyncs = new Resyncs(feed, link);
+    resyncs = new Resyncs(feed, context);
   }
 
   void onConnected(Json connected) {
@@ -116,7 +116,7 @@ final class Repairs implements OddsScan.Listener {
       reload(channel);
     } else if (deferred == null) {
       deferred = channel;
-      deferredAtMs = link.nowMs();
+      deferredAtMs = context.nowMs();
     }
     return scan;
   }
@@ -127,7 +127,7 @@ final class Repairs implements OddsScan.Listener {
     failures = 0;
     lastEvents = events;
     rotation.scanned(events, rowsByEvent, whole);
-    link.memo(rotation.memo());
+    context.memory().saveMemo(rotation.memo());
     if (repairing && !whole) {
       reload(Channel.ODDS);
     }
@@ -154,29 +154,30 @@ final class Repairs implements OddsScan.Listener {
     if (resyncs.unanswered()) {
       reconnectForSnapshot("resync", "SharpAPI did not answer a request for a snapshot.");
     } else if (deferred != null
-        && link.nowMs() - deferredAtMs >= (scanning ? LONGEST_DEFERRAL_MS : AUDITS_APART_MS)) {
+        && context.nowMs() - deferredAtMs >= (scanning ? LONGEST_DEFERRAL_MS : AUDITS_APART_MS)) {
       reload(deferred);
     } else {
-      unreadable.takeDue(link.nowMs()).forEach(this::reload);
+      unreadable.takeDue(context.nowMs()).forEach(this::reload);
       resyncs.askIfDue();
     }
   }
 
   void reconnectForSnapshot(String reason, String cause) {
     cursors.discard();
-    link.reconnect(reason, cause + " Reconnecting for a snapshot.");
+    context.wire().reconnect(reason, cause + " Reconnecting for a snapshot.");
   }
 
   /** Null where only a snapshot will do. */
   private @Nullable Scan scanFor(RepairRequest request) {
     // Half, because a gap takes two scans, and the key may have other users.
-    long pages = Math.max(1, Math.min(link.affordableRequests(BUDGET_WINDOW_MS) / 2, MAX_PAGES));
+    long pages =
+        Math.max(1, Math.min(context.budget().affordable(BUDGET_WINDOW_MS) / 2, MAX_PAGES));
     boolean fits = rotation.rows() / OddsScan.PAGE_ROWS < pages;
     boolean chore = request.purpose() == RepairRequest.Purpose.CHORE;
     repairing = !request.reasons().isEmpty();
     if (chore) {
-      chores = link.nowMs() - choreAtMs < CHORE_MEMORY_MS + feed.longestLagMs() ? chores + 1 : 1;
-      choreAtMs = link.nowMs();
+      chores = context.nowMs() - choreAtMs < CHORE_MEMORY_MS + feed.longestLagMs() ? chores + 1 : 1;
+      choreAtMs = context.nowMs();
     }
     if ((chore && chores > REST_TRIES) || (repairing && !(fits && followsPartialReplay(request)))) {
       return null;
@@ -213,6 +214,6 @@ final class Repairs implements OddsScan.Listener {
 
   private void gap(GapReason reason, String detail) {
     cursors.discard();
-    feed.tables().forEach(table -> link.gap(table.id, Scope.WHOLE, reason, detail));
+    feed.tables().forEach(table -> context.table(table.id).gap(Scope.WHOLE, reason, detail));
   }
 }

@@ -1,6 +1,6 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
-import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -16,7 +16,7 @@ final class Resyncs {
 
   private static final long ANSWER_TIMEOUT_MS = 15_000;
 
-  private final Link link;
+  private final SessionContext context;
 
   /** Known to need a snapshot. They join the next request, to save each a wait of its own. */
   private final Set<Channel> doubted = EnumSet.noneOf(Channel.class);
@@ -31,12 +31,12 @@ final class Resyncs {
   private long askedAtMs;
   private long notBeforeMs;
 
-  Resyncs(SharpFeed feed, Link link) {
-    this.link = link;
+  Resyncs(SharpFeed feed, SessionContext context) {
+    this.context = context;
     auditIntervalMs = feed.settings().auditInterval().toMillis();
     feed.tables().stream()
         .filter(table -> table != Channel.ODDS && auditIntervalMs > 0)
-        .forEach(table -> loadedAtMs.put(table, link.nowMs()));
+        .forEach(table -> loadedAtMs.put(table, context.nowMs()));
   }
 
   void doubt(Collection<Channel> channels) {
@@ -54,13 +54,13 @@ final class Resyncs {
   }
 
   void askIfDue() {
-    if (wanted.isEmpty() || !asked.isEmpty() || link.nowMs() < notBeforeMs) {
+    if (wanted.isEmpty() || !asked.isEmpty() || context.nowMs() < notBeforeMs) {
       return;
     }
     asked.addAll(wanted);
     asked.addAll(doubted);
     wanted.clear();
-    askedAtMs = link.nowMs();
+    askedAtMs = context.nowMs();
     notBeforeMs = askedAtMs + SPACING_MS;
     // An audit that falls due before the next request is allowed would have to wait for it.
     loadedAtMs.forEach(
@@ -70,8 +70,13 @@ final class Resyncs {
           }
         });
     Json channels = Json.array(asked.stream().map(channel -> Json.of(channel.id)).toList());
-    link.send(
-        Json.EMPTY_OBJECT.with("type", Json.of("resync")).with("channels", channels).toString());
+    context
+        .wire()
+        .send(
+            Json.EMPTY_OBJECT
+                .with("type", Json.of("resync"))
+                .with("channels", channels)
+                .toString());
   }
 
   /** Of these channels, those that the snapshot which has just started will cover. */
@@ -85,7 +90,7 @@ final class Resyncs {
     for (Set<Channel> channels : List.of(doubted, wanted, asked)) {
       covered.forEach(channels::remove);
     }
-    covered.forEach(channel -> loadedAtMs.replace(channel, link.nowMs()));
+    covered.forEach(channel -> loadedAtMs.replace(channel, context.nowMs()));
     return covered;
   }
 
@@ -94,10 +99,10 @@ final class Resyncs {
     wanted.addAll(asked);
     asked.clear();
     long waitMs = error.get("retry_after_ms").longOr(SPACING_MS);
-    notBeforeMs = link.nowMs() + Math.max(0, Math.min(waitMs, 6 * SPACING_MS));
+    notBeforeMs = context.nowMs() + Math.max(0, Math.min(waitMs, 6 * SPACING_MS));
   }
 
   boolean unanswered() {
-    return !asked.isEmpty() && link.nowMs() - askedAtMs > ANSWER_TIMEOUT_MS;
+    return !asked.isEmpty() && context.nowMs() - askedAtMs > ANSWER_TIMEOUT_MS;
   }
 }

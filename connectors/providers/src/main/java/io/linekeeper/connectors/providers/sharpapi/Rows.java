@@ -2,9 +2,9 @@ package io.linekeeper.connectors.providers.sharpapi;
 
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.Change.Kind;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.Slice;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Rows {
   private static final Json SUSPENDED = Json.EMPTY_OBJECT.with(OddsRules.ACTIVE, Json.of(false));
 
-  private final Link link;
+  private final SessionContext context;
   private final boolean sse;
   private final AuditRotation rotation;
   private final UnreadableRows unreadable;
@@ -30,10 +30,10 @@ final class Rows {
   /** Assumed of the rows that a resumed connection inherits, until a snapshot shows otherwise. */
   private boolean inPlay = true;
 
-  Rows(Link link, boolean sse, AuditRotation rotation, UnreadableRows unreadable) {
+  Rows(SessionContext context, boolean sse, AuditRotation rotation, UnreadableRows unreadable) {
     this.unreadable = unreadable;
     this.rotation = rotation;
-    this.link = link;
+    this.context = context;
     this.sse = sse;
   }
 
@@ -59,7 +59,7 @@ final class Rows {
         rotation.count(row.get(OddsRules.EVENT).textOr(""));
       }
       if (key != null) {
-        link.put(channel.id, Origin.SNAPSHOT, Change.of(Kind.REPLACE, key, row.slice()));
+        context.table(channel.id).put(Origin.SNAPSHOT, Change.of(Kind.REPLACE, key, row.slice()));
       }
     }
   }
@@ -77,8 +77,8 @@ final class Rows {
 
   /** Keeps the channel from being live. The key is empty if it is not known. */
   void withdraw(Channel channel, Origin origin, String key, String detail, Slice item) {
-    unreadable.add(channel, key, link.nowMs());
-    link.unreadable(channel.id, origin, Scope.WHOLE, key, detail, item);
+    unreadable.add(channel, key, context.nowMs());
+    context.table(channel.id).unreadable(origin, Scope.WHOLE, key, detail, item);
   }
 
   private void upsert(Channel channel, List<Json> rows, boolean locked) {
@@ -125,7 +125,7 @@ final class Rows {
     if (change.kind() != Kind.PATCH) {
       unreadable.remove(channel, change.key());
     }
-    link.put(channel.id, Origin.STREAM, change);
+    context.table(channel.id).put(Origin.STREAM, change);
   }
 
   /** Takes note of a row, and gives its key, or null if it was rejected. */
@@ -148,7 +148,7 @@ final class Rows {
     Slice item = stub == null ? row.slice() : stub.text();
     if (origin == Origin.STREAM && (stub == null || key.isEmpty())) {
       // Any row may be the one that changed.
-      link.reject(channel.id, detail, item);
+      context.table(channel.id).reject(detail, item);
     } else {
       withdraw(channel, origin, key, detail, item);
     }
@@ -158,7 +158,7 @@ final class Rows {
   private @Nullable String key(Channel channel, Json id, Json item) {
     String key = id.text();
     if (key == null || key.isEmpty()) {
-      link.reject(channel.id, "it has no " + channel.keyField, item.slice());
+      context.table(channel.id).reject("it has no " + channel.keyField, item.slice());
       return null;
     }
     return key;

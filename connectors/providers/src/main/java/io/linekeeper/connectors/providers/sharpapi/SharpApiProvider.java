@@ -20,7 +20,12 @@ public final class SharpApiProvider implements Provider {
   /** The rate is that of the smallest paid plan. */
   private static final FeedSettings.Defaults DEFAULTS =
       new FeedSettings.Defaults(
-          BASE_URL, Duration.ofSeconds(60), Duration.ofMinutes(30), 120, FeedSettings.UNLIMITED);
+          true,
+          BASE_URL,
+          Duration.ofSeconds(60),
+          Duration.ofMinutes(30),
+          120,
+          FeedSettings.UNLIMITED);
 
   @Override
   public String name() {

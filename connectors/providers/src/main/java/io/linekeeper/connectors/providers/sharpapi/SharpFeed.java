@@ -4,10 +4,10 @@ import io.linekeeper.connectors.api.Connection;
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.FeedSettings;
 import io.linekeeper.connectors.api.Framing;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -52,7 +52,7 @@ record SharpFeed(
   }
 
   @Override
-  public Request probe(String apiKey, long nowMs) {
+  public Request keyCheck(String apiKey, long nowMs) {
     return oddsRequest(apiKey, 1, List.of());
   }
 
@@ -108,11 +108,6 @@ record SharpFeed(
 
   private record Stream(SharpFeed feed) implements Connection {
     @Override
-    public String name() {
-      return "stream";
-    }
-
-    @Override
     public List<String> channels() {
       return feed.channelIds();
     }
@@ -134,8 +129,8 @@ record SharpFeed(
     }
 
     @Override
-    public Session start(Link link, Session.Past past) {
-      return new SharpSession(feed, link, past);
+    public Session start(SessionContext context) {
+      return new SharpSession(feed, context);
     }
   }
 }

@@ -2,12 +2,12 @@ package io.linekeeper.connectors.providers.sharpapi;
 
 import io.linekeeper.connectors.api.Frame;
 import io.linekeeper.connectors.api.GapReason;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.UnreadableException;
@@ -38,7 +38,7 @@ final class SharpSession implements Session {
   }
 
   private final SharpFeed feed;
-  private final Link link;
+  private final SessionContext context;
   private final Cursors cursors;
   private final Endings endings;
   private final Rows rows;
@@ -56,27 +56,29 @@ final class SharpSession implements Session {
   /** The last connection never got past its load, so the next greeting proves little. */
   private boolean loadFailed;
 
-  SharpSession(SharpFeed feed, Link link, Past past) {
+  SharpSession(SharpFeed feed, SessionContext context) {
     this.feed = feed;
-    this.link = link;
-    rotation = new AuditRotation(past.memo());
-    cursors = new Cursors(feed, link, past.reloadAll());
-    endings = new Endings(feed, link, cursors);
-    rows = new Rows(link, feed.sse(), rotation, unreadable);
-    closingLines = new ClosingLines(link);
-    liveness = new Liveness(feed, link);
-    books = new Books(feed, link);
-    repairs = new Repairs(feed, link, cursors, rotation, unreadable);
+    this.context = context;
+    rotation = new AuditRotation(context.memory().memo());
+    cursors = new Cursors(feed, context, context.memory().mustReload());
+    endings = new Endings(feed, context, cursors);
+    rows = new Rows(context, feed.sse(), rotation, unreadable);
+    closingLines = new ClosingLines(context);
+    liveness = new Liveness(feed, context);
+    books = new Books(feed, context);
+    repairs = new Repairs(feed, context, cursors, rotation, unreadable);
   }
 
   @Override
   public void connect(@Nullable String cursor) {
     phase = Phase.OPENING;
     snapshot = null;
-    repairs = new Repairs(feed, link, cursors, rotation, unreadable);
+    repairs = new Repairs(feed, context, cursors, rotation, unreadable);
     closingLines.onConnect();
     books.onConnect();
-    link.open(cursors.present(feed.streamRequest(link.apiKey()), cursor), feed.framing());
+    context
+        .wire()
+        .open(cursors.present(feed.streamRequest(context.apiKey()), cursor), feed.framing());
   }
 
   @Override
@@ -153,17 +155,18 @@ final class SharpSession implements Session {
   }
 
   private void skip(String name, Frame frame) {
-    link.skipped();
+    context.wire().skipped();
     if (!frame.carriesRows()) {
       return;
     }
     Channel usual = feed.channels().contains(Channel.ODDS) ? Channel.ODDS : feed.channels().get(0);
     Channel channel = FrameType.guessChannel(name, frame.json(), usual);
     if (feed.channels().contains(channel)) {
-      link.discard(
-          channel.id,
-          "A frame of the unknown type " + ApiError.brief(name) + " carries rows.",
-          frame.data());
+      context
+          .table(channel.id)
+          .discard(
+              "A frame of the unknown type " + ApiError.brief(name) + " carries rows.",
+              frame.data());
       if (snapshot != null) {
         snapshot.onUnknownFrame(channel);
       }
@@ -177,13 +180,14 @@ final class SharpSession implements Session {
       case RESYNC_REQUIRED -> onResyncRequired();
       case RESYNC_STARTED -> onResyncStarted(frame);
       case HEARTBEAT -> onHeartbeat(frame);
-      case PONG -> link.echo();
+      case PONG -> context.wire().pong();
       case SOURCE_HEALTH -> books.onHealth(frame.get("books"));
       case BOOK_STATUS -> books.onStatus(frame);
       case DISPLACED -> endings.onDisplaced();
       case ERROR -> onError(ApiError.of(frame));
       case FILTER_WARNING ->
-          link.notice("SharpAPI ignores part of the filters: " + ApiError.brief(frame.toString()));
+          context.notice(
+              "SharpAPI ignores part of the filters: " + ApiError.brief(frame.toString()));
       case SUBSCRIPTION -> {}
     }
   }
@@ -197,7 +201,7 @@ final class SharpSession implements Session {
       return;
     }
     if (!loadFailed) {
-      link.acknowledged();
+      context.wire().acknowledged();
     }
     loadFailed = true;
     cursors.onConnected(frame);
@@ -209,7 +213,7 @@ final class SharpSession implements Session {
     } else if (cursors.presented() && cursors.resumable()) {
       phase = Phase.REPLAYING;
       replayedFrames = 0;
-      link.holdReplay();
+      context.replay().hold();
     } else {
       outOfOrder("resumed a stream that it cannot replay in full");
     }
@@ -290,7 +294,7 @@ final class SharpSession implements Session {
       rotation.clear();
     }
     channels.forEach(unreadable::clear);
-    snapshot = new Snapshot(link, channels);
+    snapshot = new Snapshot(context, channels);
   }
 
   private void endSnapshot(Snapshot ending, Json completion) {
@@ -306,16 +310,16 @@ final class SharpSession implements Session {
     }
     ending.end();
     if (ending.covers(Channel.ODDS)) {
-      link.memo(rotation.memo());
+      context.memory().saveMemo(rotation.memo());
     }
     if (phase == Phase.LOADING) {
       establish();
       cursors.onLoaded();
-      link.ready();
+      context.wire().ready();
     }
     if (ending.hasNoOdds()) {
       // A server that has just started may not have its table yet, and one page will show it.
-      link.suspect(Channel.ODDS.id);
+      context.table(Channel.ODDS.id).auditSoon();
     }
     if (!unreadable.isEmpty()) {
       // A session that resumed after a restore would not know that these rows are to be retried.
@@ -324,7 +328,7 @@ final class SharpSession implements Session {
   }
 
   private void dropReplay() {
-    link.dropReplay();
+    context.replay().drop();
     closingLines.onReplayEnd();
   }
 
@@ -341,19 +345,19 @@ final class SharpSession implements Session {
       // It repeats old frames and may lack the newer ones, so it could move a key backward.
       dropReplay();
       repairs.onPartialReplay();
-      link.ready();
+      context.wire().ready();
     } else {
-      link.releaseReplay();
+      context.replay().release();
       closingLines.onReplayEnd();
       cursors.onResumed(completion);
-      link.resumed();
+      context.wire().resumed();
     }
   }
 
   private void establish() {
     phase = Phase.ESTABLISHED;
     loadFailed = false;
-    link.acknowledged();
+    context.wire().acknowledged();
   }
 
   private void onResyncRequired() {
@@ -397,7 +401,7 @@ final class SharpSession implements Session {
   private void noteFallback(Json frame) {
     String reason = frame.get("fallback_reason").text();
     if (reason != null) {
-      link.notice(
+      context.notice(
           "SharpAPI sends a snapshot in place of a replay (" + ApiError.brief(reason) + ").");
     }
   }

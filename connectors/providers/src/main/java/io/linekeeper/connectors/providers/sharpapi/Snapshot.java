@@ -1,6 +1,6 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
-import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.EnumSet;
 import java.util.List;
@@ -8,17 +8,17 @@ import java.util.Set;
 
 /** A stream snapshot under way. */
 final class Snapshot {
-  private final Link link;
+  private final SessionContext context;
   private final List<Channel> channels;
   private final Set<Channel> withRows = EnumSet.noneOf(Channel.class);
   private final Set<Channel> withUnknownFrames = EnumSet.noneOf(Channel.class);
   private long odds;
   private long promisedOdds;
 
-  Snapshot(Link link, List<Channel> channels) {
-    this.link = link;
+  Snapshot(SessionContext context, List<Channel> channels) {
+    this.context = context;
     this.channels = channels;
-    channels.forEach(channel -> link.beginSnapshot(channel.id));
+    channels.forEach(channel -> context.table(channel.id).beginSnapshot());
   }
 
   boolean covers(Channel channel) {
@@ -59,6 +59,6 @@ final class Snapshot {
   }
 
   void end() {
-    channels.forEach(channel -> link.endSnapshot(channel.id));
+    channels.forEach(channel -> context.table(channel.id).endSnapshot());
   }
 }

@@ -1,10 +1,10 @@
 package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.GapReason;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.Timestamps;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
@@ -64,13 +64,13 @@ final class ChangeLogScan implements Scan {
   }
 
   @Override
-  public @Nullable Request next(Link link) {
+  public @Nullable Request next(SessionContext context) {
     if (days.isEmpty()) {
       return null;
     }
     String folder = api.league() == League.GOLF ? "" : "league-";
     return Api.withKey(
-        api.rest((folder + days.element() + "-changes.json").split("-")), link.apiKey());
+        api.rest((folder + days.element() + "-changes.json").split("-")), context.apiKey());
   }
 
   @Override
@@ -108,7 +108,7 @@ final class ChangeLogScan implements Scan {
   }
 
   @Override
-  public void ended(boolean complete, Link link) {
+  public void ended(boolean complete, SessionContext context) {
     if (!complete) {
       return;
     }
@@ -116,9 +116,10 @@ final class ChangeLogScan implements Scan {
     for (Game game : readMs.keySet()) {
       if (isCorrected(game)) {
         game.readMs = 0;
-        link.gap(
-            channel, game.id, GapReason.LATE_GAME, "The change log names game " + game.id + ".");
-        game.namedAtMs = link.nowMs();
+        context
+            .table(channel)
+            .gap(game.id, GapReason.LATE_GAME, "The change log names game " + game.id + ".");
+        game.namedAtMs = context.nowMs();
       } else if (game.readMs != 0) {
         game.readMs = Math.max(game.readMs, nowMs - LAG_MS);
       }

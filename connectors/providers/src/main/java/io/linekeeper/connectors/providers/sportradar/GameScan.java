@@ -1,10 +1,10 @@
 package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.Change;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
@@ -56,15 +56,16 @@ final class GameScan implements Scan {
   }
 
   @Override
-  public @Nullable Request next(Link link) {
+  public @Nullable Request next(SessionContext context) {
     Api api = connection.feed().api();
     if (missing) {
       onMissing();
     } else if (brief.isMissing()) {
       return Api.withKey(
-          api.game(game, connection.channel().restFile(connection.sport())), link.apiKey());
+          api.game(game, connection.channel().restFile(connection.sport())), context.apiKey());
     } else if (!rounds.isEmpty()) {
-      return Api.withKey(api.game(game, "rounds", rounds.element(), "scores.json"), link.apiKey());
+      return Api.withKey(
+          api.game(game, "rounds", rounds.element(), "scores.json"), context.apiKey());
     } else {
       // No change log may later vouch for rows that were never compared.
       ledger.read(game, brief, covered || !game.hasRows ? beganAtMs - lagMs : 0);

@@ -1,8 +1,7 @@
 package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.GapReason;
-import io.linekeeper.connectors.api.Link;
-import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
 import java.time.Duration;
@@ -31,7 +30,7 @@ final class Ledger {
 
   private final PushConnection connection;
   private final SportradarFeed feed;
-  private final Link link;
+  private final SessionContext context;
   private final Map<String, Game> games = new LinkedHashMap<>();
 
   /** When the topic was started. Games that were over long before are never loaded. */
@@ -43,13 +42,17 @@ final class Ledger {
   private long savedAtMs;
   private long listedAtMs;
 
-  Ledger(PushConnection connection, Link link, Session.Past past) {
+  Ledger(PushConnection connection, SessionContext context) {
     this.connection = connection;
     this.feed = connection.feed();
-    this.link = link;
-    this.reloading = past.reloadAll();
-    Json memo = past.memo().isEmpty() ? Json.EMPTY_OBJECT : JsonInput.parse(past.memo());
-    long oldestRowMs = past.topicScopes().values().stream().reduce(link.nowMs(), Math::min);
+    this.context = context;
+    this.reloading = context.memory().mustReload();
+    Json memo =
+        context.memory().memo().isEmpty()
+            ? Json.EMPTY_OBJECT
+            : JsonInput.parse(context.memory().memo());
+    long oldestRowMs =
+        context.memory().topicScopes().values().stream().reduce(context.nowMs(), Math::min);
     boolean moved = !memo.get("source").textOr(source()).equals(source());
     long storedOriginMs = memo.get("origin").longOr(oldestRowMs - LONGEST_GAME_MS);
     for (Json stored : memo.get("games").elements()) {
@@ -58,11 +61,10 @@ final class Ledger {
       games.put(game.id, game);
     }
     Set<String> remembered = Set.copyOf(games.keySet());
-    originMs =
-        moved ? movedAtMs(past, remembered, storedOriginMs) - LONGEST_GAME_MS : storedOriginMs;
+    originMs = moved ? movedAtMs(remembered, storedOriginMs) - LONGEST_GAME_MS : storedOriginMs;
     // With no REST to ask of each game, a memo that names the source vouches for the later ones.
     boolean vouched = memo.get("source").hasValue() && !connection.channel().hasRest();
-    past.topicScopes().forEach((id, newestRowMs) -> adopt(id, newestRowMs, vouched));
+    context.memory().topicScopes().forEach((id, newestRowMs) -> adopt(id, newestRowMs, vouched));
     // With no REST to tell which rows the new filters exclude, the next messages refill the topic.
     boolean refiltered = !memo.get("filters").textOr(rowFilters()).equals(rowFilters());
     boolean unsortable = refiltered && !connection.channel().hasRest();
@@ -77,18 +79,18 @@ final class Ledger {
    * When the feed got its new source. After a restore from before that, a game that only the topic
    * has may be the new source's, and stays until REST has been asked.
    */
-  private long movedAtMs(Session.Past past, Set<String> remembered, long storedOriginMs) {
-    return past.topicScopes().entrySet().stream()
+  private long movedAtMs(Set<String> remembered, long storedOriginMs) {
+    return context.memory().topicScopes().entrySet().stream()
         .filter(game -> !remembered.contains(game.getKey()))
         .map(Map.Entry::getValue)
         .filter(newestRowMs -> newestRowMs >= storedOriginMs + LONGEST_GAME_MS)
-        .reduce(link.nowMs(), Math::min);
+        .reduce(context.nowMs(), Math::min);
   }
 
   /** Games that began from this time on may have changed since the topic last lacked nothing. */
   long doubtfulSinceMs(long intactAtMs) {
     return Math.max(
-            Math.max(reloading ? 0 : intactAtMs, originMs), link.nowMs() - feed.retentionMs())
+            Math.max(reloading ? 0 : intactAtMs, originMs), context.nowMs() - feed.retentionMs())
         - LONGEST_GAME_MS;
   }
 
@@ -104,7 +106,7 @@ final class Ledger {
 
   /** Notes a message, before its rows are passed on. */
   void heard(String id, Listing listing) {
-    long nowMs = link.nowMs();
+    long nowMs = context.nowMs();
     Game known = games.get(id);
     Game game = known == null ? add(id, nowMs) : known;
     boolean hadLeft = game.left;
@@ -120,11 +122,12 @@ final class Ledger {
     }
     if (unread || (known == null && game.over)) {
       game.readMs = 0;
-      link.gap(
-          connection.name(),
-          id,
-          GapReason.LATE_GAME,
-          "A message came for game " + id + ", whose earlier rows are not in the topic.");
+      context
+          .table(connection.name())
+          .gap(
+              id,
+              GapReason.LATE_GAME,
+              "A message came for game " + id + ", whose earlier rows are not in the topic.");
     }
   }
 
@@ -171,7 +174,7 @@ final class Ledger {
   }
 
   void onTick() {
-    long nowMs = link.nowMs();
+    long nowMs = context.nowMs();
     if (nowMs - listedAtMs >= 1_000) {
       boolean left = expire(nowMs);
       list();
@@ -182,23 +185,25 @@ final class Ledger {
   }
 
   void save() {
-    savedAtMs = link.nowMs();
-    link.memo(
-        Json.EMPTY_OBJECT
-            .with("source", Json.of(source()))
-            .with("origin", Json.of(originMs))
-            .with("filters", Json.of(rowFilters()))
-            .with("games", Json.array(games.values().stream().map(Game::stored).toList()))
-            .toString());
+    savedAtMs = context.nowMs();
+    context
+        .memory()
+        .saveMemo(
+            Json.EMPTY_OBJECT
+                .with("source", Json.of(source()))
+                .with("origin", Json.of(originMs))
+                .with("filters", Json.of(rowFilters()))
+                .with("games", Json.array(games.values().stream().map(Game::stored).toList()))
+                .toString());
   }
 
   private void list() {
-    listedAtMs = link.nowMs();
-    link.scopes(connection.name(), new Pacing(feed, link, retained()).scopes());
+    listedAtMs = context.nowMs();
+    context.table(connection.name()).scopes(new Pacing(feed, context, retained()).scopes());
   }
 
   private void listed(Listing listing) {
-    long nowMs = link.nowMs();
+    long nowMs = context.nowMs();
     Game game = games.get(listing.id());
     if (game == null) {
       if (listing.phase().isOver() && nowMs - listing.endMs(nowMs) > feed.retentionMs()) {
@@ -238,7 +243,7 @@ final class Ledger {
    * @return whether the game has ended, closed or reopened
    */
   private boolean progress(Game game, Listing listing) {
-    long nowMs = link.nowMs();
+    long nowMs = context.nowMs();
     Phase phase = listing.phase();
     if (phase == Phase.UPCOMING) {
       game.activeMs = Math.max(game.activeMs, Math.min(listing.startMs(), nowMs + REMEMBER_MS));

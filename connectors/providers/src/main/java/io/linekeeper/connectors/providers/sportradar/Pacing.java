@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.providers.sportradar;
 
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.SessionContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,14 +32,14 @@ final class Pacing {
   private final boolean metered;
   private final boolean shortOfRequests;
 
-  Pacing(SportradarFeed feed, Link link, List<Game> games) {
+  Pacing(SportradarFeed feed, SessionContext context, List<Game> games) {
     this.feed = feed;
     this.games = games;
-    this.nowMs = link.nowMs();
+    this.nowMs = context.nowMs();
     this.metered = feed.hasMonthlyQuota();
     long roundMs = nowMs - feed.lagMs(true) - ROUND_MS;
     long unpaid = games.stream().filter(game -> game.closed && game.readMs < roundMs).count();
-    this.shortOfRequests = metered && link.spareRequests() < ROUNDS_TO_SPARE * unpaid;
+    this.shortOfRequests = metered && context.budget().spare() < ROUNDS_TO_SPARE * unpaid;
   }
 
   /**

@@ -1,6 +1,8 @@
 package io.linekeeper.connectors.providers.sportradar;
 
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Timestamps;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
@@ -13,7 +15,7 @@ import java.util.stream.Stream;
  * The order of a play's versions. {@code sequence} is no part of it: it sorts one play among the
  * others.
  */
-record PlayRules(Sport sport, Filters filters) implements RowRules {
+record PlayRules(Sport sport, Filters filters) implements RowRules, ScanRules, DriftRules {
   private static final List<String> TIMES =
       List.of("deleted", "updated", "updated_at", "created_at");
   private static final Set<String> BASEBALL_REST_TYPES =

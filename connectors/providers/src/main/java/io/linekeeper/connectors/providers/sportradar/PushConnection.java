@@ -1,9 +1,9 @@
 package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.Connection;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import java.util.List;
 
 /** One Push feed's stream, with those of the filters that it takes. */
@@ -35,8 +35,8 @@ record PushConnection(SportradarFeed feed, Channel channel, Filters filters) imp
   }
 
   @Override
-  public Session start(Link link, Session.Past past) {
-    return new PushSession(this, link, past);
+  public Session start(SessionContext context) {
+    return new PushSession(this, context);
   }
 
   /** The same each time, because a resume with any other parameters is silently refused. */

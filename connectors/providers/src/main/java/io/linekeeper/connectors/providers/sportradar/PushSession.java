@@ -2,12 +2,12 @@ package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.Frame;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.util.List;
@@ -33,7 +33,7 @@ final class PushSession implements Session {
   private static final long HOLD_BYTES = 2 << 20;
 
   private final PushConnection connection;
-  private final Link link;
+  private final SessionContext context;
   private final Subscription subscription;
   private final Ledger ledger;
   private final ScanPlanner planner;
@@ -44,18 +44,18 @@ final class PushSession implements Session {
   private long bytes;
   private boolean holding;
 
-  PushSession(PushConnection connection, Link link, Past past) {
+  PushSession(PushConnection connection, SessionContext context) {
     this.connection = connection;
-    this.link = link;
-    this.subscription = new Subscription(connection, link);
-    this.ledger = new Ledger(connection, link, past);
-    this.planner = new ScanPlanner(connection, ledger, link);
+    this.context = context;
+    this.subscription = new Subscription(connection, context);
+    this.ledger = new Ledger(connection, context);
+    this.planner = new ScanPlanner(connection, ledger, context);
   }
 
   @Override
   public void connect(@Nullable String cursor) {
 
-    new SourceCheck(connection, ledger, link)
+    new SourceCheck(connection, ledger, context)
         .before(
             () -> {
               ledger.save();
@@ -80,17 +80,17 @@ final class PushSession implements Session {
   @Override
   public void onOpen() {
     holding = subscription.onOpen();
-    openedAtMs = link.nowMs();
+    openedAtMs = context.nowMs();
     messages = 0;
     bytes = 0;
-    link.ready();
+    context.wire().ready();
     repeats.endRun();
     if (holding) {
       // A repeat of a message that was lost or unreadable is not recognised, hence the hold as
       // well.
       repeats.expectRun();
-      link.beginReplay();
-      link.holdReplay();
+      context.replay().begin();
+      context.replay().hold();
     }
   }
 
@@ -104,7 +104,7 @@ final class PushSession implements Session {
     if (json.get("payload").isMissing() && json.get("heartbeat").hasValue()) {
       onHeartbeat();
     } else {
-      firstMessageAtMs = messages++ == 0 ? link.nowMs() : firstMessageAtMs;
+      firstMessageAtMs = messages++ == 0 ? context.nowMs() : firstMessageAtMs;
       bytes += frame.data().length();
       onMessage(frame, Message.read(connection.sport(), connection.channel(), json));
     }
@@ -127,21 +127,22 @@ final class PushSession implements Session {
    * One before any lets the scans begin, but the replay may yet come late.
    */
   private void onHeartbeat() {
-    link.acknowledged();
+    context.wire().acknowledged();
     if (messages > 0) {
-      link.endReplay();
+      context.replay().end();
       watchReplay();
-    } else if (link.nowMs() - openedAtMs >= GREETING_MS) {
+    } else if (context.nowMs() - openedAtMs >= GREETING_MS) {
       release();
     }
   }
 
   private void onMessage(Frame frame, @Nullable Message message) {
     if (message == null) {
-      link.skipped();
+      context.wire().skipped();
       if (frame.carriesRows()) {
-        link.discard(
-            connection.name(), "A message has no row where this feed's rows are.", frame.data());
+        context
+            .table(connection.name())
+            .discard("A message has no row where this feed's rows are.", frame.data());
       }
       return;
     }
@@ -150,24 +151,24 @@ final class PushSession implements Session {
     if (!fresh.isEmpty()) {
       ledger.heard(message.gameId(), new Listing(message.game(), 0));
     }
-    fresh.forEach(change -> link.put(connection.name(), Origin.STREAM, change));
-    link.acknowledged();
+    fresh.forEach(change -> context.table(connection.name()).put(Origin.STREAM, change));
+    context.wire().acknowledged();
   }
 
   private void watchReplay() {
-    long replayedMs = messages == 0 ? 0 : link.nowMs() - firstMessageAtMs;
-    boolean neverCame = messages == 0 && !holding && link.nowMs() - openedAtMs >= REPLAY_CAP_MS;
-    if (link.inReplay()
+    long replayedMs = messages == 0 ? 0 : context.nowMs() - firstMessageAtMs;
+    boolean neverCame = messages == 0 && !holding && context.nowMs() - openedAtMs >= REPLAY_CAP_MS;
+    if (context.replay().isOpen()
         // The network may hold up the repeats themselves for longer than the cap.
         && ((replayedMs >= REPLAY_CAP_MS && messages >= HOLD_MESSAGES)
             || neverCame
             || messages > REPLAY_CAP_MESSAGES + HOLD_MESSAGES)) {
-      link.endReplay();
+      context.replay().end();
     }
-    if (!link.inReplay()) {
+    if (!context.replay().isOpen()) {
       repeats.endRun();
     }
-    if (!link.inReplay()
+    if (!context.replay().isOpen()
         || bytes >= HOLD_BYTES
         || (replayedMs >= HOLD_MS && messages >= HOLD_MESSAGES)) {
       release();
@@ -177,7 +178,7 @@ final class PushSession implements Session {
   private void release() {
     if (holding) {
       holding = false;
-      link.releaseReplay();
+      context.replay().release();
     }
   }
 }

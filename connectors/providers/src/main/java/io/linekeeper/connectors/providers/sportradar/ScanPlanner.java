@@ -1,11 +1,11 @@
 package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.GapReason;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -26,21 +26,21 @@ final class ScanPlanner {
   private final PushConnection connection;
   private final SportradarFeed feed;
   private final Ledger ledger;
-  private final Link link;
+  private final SessionContext context;
   private long logBeganAtMs;
   private int logTries;
 
-  ScanPlanner(PushConnection connection, Ledger ledger, Link link) {
+  ScanPlanner(PushConnection connection, Ledger ledger, SessionContext context) {
     this.connection = connection;
     this.feed = connection.feed();
     this.ledger = ledger;
-    this.link = link;
+    this.context = context;
   }
 
   @Nullable Scan answer(RepairRequest request) {
-    long nowMs = link.nowMs();
+    long nowMs = context.nowMs();
     if (feed.hasMonthlyQuota()
-        && link.affordableRequests(Duration.ofDays(30).toMillis())
+        && context.budget().affordable(Duration.ofDays(30).toMillis())
             <= feed.settings().requestsPerMonth() / MONTH_PER_RESERVE) {
       return new Unaffordable("what is left of today's request budget is kept for the stream");
     }
@@ -48,7 +48,7 @@ final class ScanPlanner {
     if (game == null) {
       return new ScheduleScan(connection, ledger, request, nowMs);
     }
-    if (new Pacing(feed, link, ledger.retained()).awaitsChangeLog(game)
+    if (new Pacing(feed, context, ledger.retained()).awaitsChangeLog(game)
         && request.reasons().stream().allMatch(GapReason::sparesHeldRows)) {
       if (nowMs - logBeganAtMs >= FIRST_LOG_PAUSE_MS << Math.min(logTries, MOST_LOG_DOUBLINGS)) {
         logBeganAtMs = nowMs;
@@ -63,7 +63,7 @@ final class ScanPlanner {
       // Its page may have been cached before the correction.
       return null;
     }
-    return game.isInPlay(nowMs) || game.namedAtMs != 0 || link.spareRequests() > 0
+    return game.isInPlay(nowMs) || game.namedAtMs != 0 || context.budget().spare() > 0
         ? new GameScan(connection, ledger, game, nowMs)
         : new Unaffordable("finished games have had their half of the request budget");
   }
@@ -76,7 +76,7 @@ final class ScanPlanner {
     }
 
     @Override
-    public Request next(Link link) {
+    public Request next(SessionContext context) {
       throw new UnreadableException(why + "; raise requests-per-month if the key allows more");
     }
 

@@ -1,11 +1,11 @@
 package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.GapReason;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.SessionContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +39,8 @@ final class ScheduleScan implements Scan {
   }
 
   @Override
-  public @Nullable Request next(Link link) {
-    return schedule.isDone() ? null : Api.withKey(schedule.firstPage(), link.apiKey());
+  public @Nullable Request next(SessionContext context) {
+    return schedule.isDone() ? null : Api.withKey(schedule.firstPage(), context.apiKey());
   }
 
   @Override
@@ -55,7 +55,7 @@ final class ScheduleScan implements Scan {
 
   /** The games of the pages that were read are worth having, even if another page has failed. */
   @Override
-  public void ended(boolean complete, Link link) {
+  public void ended(boolean complete, SessionContext context) {
     listings.removeIf(
         listing ->
             !listing.isWithdrawn() && ledger.find(listing.id()) == null && !mayHaveRows(listing));
@@ -65,11 +65,12 @@ final class ScheduleScan implements Scan {
           leadMs() == 0
               && listings.stream().anyMatch(one -> one.id().equals(game.id) && one.isAwaited());
       if (!afterGap && !empty) {
-        link.gap(
-            connection.name(),
-            game.id,
-            GapReason.LATE_GAME,
-            "The schedule has game " + game.id + ", of which no message has come.");
+        context
+            .table(connection.name())
+            .gap(
+                game.id,
+                GapReason.LATE_GAME,
+                "The schedule has game " + game.id + ", of which no message has come.");
       }
     }
   }

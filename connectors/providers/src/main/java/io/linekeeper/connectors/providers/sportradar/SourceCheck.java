@@ -1,6 +1,6 @@
 package io.linekeeper.connectors.providers.sportradar;
 
-import io.linekeeper.connectors.api.Link;
+import io.linekeeper.connectors.api.SessionContext;
 import java.util.Comparator;
 import java.util.List;
 
@@ -13,12 +13,12 @@ final class SourceCheck {
 
   private final PushConnection connection;
   private final Ledger ledger;
-  private final Link link;
+  private final SessionContext context;
 
-  SourceCheck(PushConnection connection, Ledger ledger, Link link) {
+  SourceCheck(PushConnection connection, Ledger ledger, SessionContext context) {
     this.connection = connection;
     this.ledger = ledger;
-    this.link = link;
+    this.context = context;
   }
 
   /** With no clear answer the games stay, and are asked about before the next stream. */
@@ -37,19 +37,21 @@ final class SourceCheck {
 
   private void ask(List<Game> games, int index, Runnable connect) {
     String page = Channel.STATISTICS.restFile(connection.sport());
-    link.call(
-        Api.withKey(connection.feed().api().game(games.get(index), page), link.apiKey()),
-        reply -> {
-          if (reply.status() == 404 && index + 1 < Math.min(SAMPLES, games.size())) {
-            ask(games, index + 1, connect);
-            return;
-          }
-          if (reply.status() == 404) {
-            ledger.withdraw(games);
-          } else if (reply.status() == 200) {
-            games.forEach(game -> game.confirmed = true);
-          }
-          connect.run();
-        });
+    context
+        .wire()
+        .call(
+            Api.withKey(connection.feed().api().game(games.get(index), page), context.apiKey()),
+            reply -> {
+              if (reply.status() == 404 && index + 1 < Math.min(SAMPLES, games.size())) {
+                ask(games, index + 1, connect);
+                return;
+              }
+              if (reply.status() == 404) {
+                ledger.withdraw(games);
+              } else if (reply.status() == 200) {
+                games.forEach(game -> game.confirmed = true);
+              }
+              connect.run();
+            });
   }
 }

@@ -52,7 +52,7 @@ record SportradarFeed(
   }
 
   @Override
-  public Request probe(String apiKey, long nowMs) {
+  public Request keyCheck(String apiKey, long nowMs) {
     return Api.withKey(new Schedule(api, nowMs, nowMs, 0).firstPage(), apiKey);
   }
 

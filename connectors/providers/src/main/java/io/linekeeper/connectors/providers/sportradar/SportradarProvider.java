@@ -65,6 +65,7 @@ public final class SportradarProvider implements Provider {
     long perRound = REQUESTS_PER_AUDIT * channels.stream().filter(Channel::hasRest).count();
     long auditHours = 1 + Duration.ofDays(30).toHours() * 2 * perRound / perMonth;
     return new FeedSettings.Defaults(
+        true,
         "https://api.sportradar.com",
         Duration.ofSeconds(20),
         trial ? Duration.ZERO : Duration.ofHours(auditHours),

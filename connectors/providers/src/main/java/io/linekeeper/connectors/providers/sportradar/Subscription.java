@@ -3,9 +3,9 @@ package io.linekeeper.connectors.providers.sportradar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.linekeeper.connectors.api.Framing;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -25,7 +25,7 @@ final class Subscription {
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
   private final PushConnection connection;
-  private final Link link;
+  private final SessionContext context;
 
   private URI address;
   private boolean redirected;
@@ -34,9 +34,9 @@ final class Subscription {
   private long lastFrameMs;
   private int streamRefusals;
 
-  Subscription(PushConnection connection, Link link) {
+  Subscription(PushConnection connection, SessionContext context) {
     this.connection = connection;
-    this.link = link;
+    this.context = context;
     this.address = connection.subscribe().uri();
   }
 
@@ -48,13 +48,13 @@ final class Subscription {
     if (cursor != null && space > 0) {
       lastFrameMs = Long.parseLong(cursor.substring(0, space));
       offeredId = cursor.substring(space + 1);
-      link.conceal(offeredId);
+      context.conceal(offeredId);
       request = request.query("resumeSessionId", offeredId);
     }
     sessionId = "";
     redirected = false;
     address = request.uri();
-    link.open(Api.withKey(request, link.apiKey()), Framing.JSON_VALUES);
+    context.wire().open(Api.withKey(request, context.apiKey()), Framing.JSON_VALUES);
   }
 
   void onRefused(Reply reply) {
@@ -63,13 +63,15 @@ final class Subscription {
     } else if (redirected) {
       // A token is good once and for a minute, so the first refusal says nothing against the id.
       if (reply.status() / 100 == 4 && ++streamRefusals > 1) {
-        link.cursor(null);
+        context.memory().saveCursor(null);
       }
-      link.reconnect(
-          "refused",
-          "The stream's host answered HTTP "
-              + reply.status()
-              + ". Subscribing again for a new token.");
+      context
+          .wire()
+          .reconnect(
+              "refused",
+              "The stream's host answered HTTP "
+                  + reply.status()
+                  + ". Subscribing again for a new token.");
     } else {
       refuse(Refusal.of(reply), reply.status());
     }
@@ -81,10 +83,10 @@ final class Subscription {
    * @return whether old messages may be replayed on this stream
    */
   boolean onOpen() {
-    long silentMs = link.nowMs() - lastFrameMs;
+    long silentMs = context.nowMs() - lastFrameMs;
     boolean sameSession = sessionId.equals(offeredId);
     if (!offeredId.isEmpty() && !sameSession) {
-      link.notice(
+      context.notice(
           "The provider opened a new session for "
               + connection.name()
               + ", "
@@ -98,26 +100,28 @@ final class Subscription {
   }
 
   void onFrame() {
-    if (link.nowMs() - lastFrameMs >= CURSOR_EVERY_MS) {
+    if (context.nowMs() - lastFrameMs >= CURSOR_EVERY_MS) {
       saveCursor();
     }
   }
 
   private void saveCursor() {
-    lastFrameMs = link.nowMs();
-    link.cursor(sessionId.isEmpty() ? null : lastFrameMs + " " + sessionId);
+    lastFrameMs = context.nowMs();
+    context.memory().saveCursor(sessionId.isEmpty() ? null : lastFrameMs + " " + sessionId);
   }
 
   private void refuse(Refusal refusal, int status) {
     if (!refusal.needsAPerson()) {
-      link.pauseUntil(link.nowMs() + refusal.pauseMs);
-      link.reconnect(refusal.reason, refusal.detail(status));
+      context.budget().pauseUntil(context.nowMs() + refusal.pauseMs);
+      context.wire().reconnect(refusal.reason, refusal.detail(status));
     } else if (offeredId.isEmpty()) {
-      link.halt(refusal.reason, refusal.detail(status) + " Then resync the feed.");
+      context.wire().halt(refusal.reason, refusal.detail(status) + " Then resync the feed.");
     } else {
-      link.cursor(null);
-      link.reconnect(
-          "refused", "A resume got HTTP " + status + ". Subscribing without the session id.");
+      context.memory().saveCursor(null);
+      context
+          .wire()
+          .reconnect(
+              "refused", "A resume got HTTP " + status + ". Subscribing without the session id.");
     }
   }
 
@@ -135,14 +139,18 @@ final class Subscription {
     }
     readCredentials(target);
     if (address.getScheme().equalsIgnoreCase("https") && scheme.equalsIgnoreCase("http")) {
-      link.reconnect(
-          "insecure-redirect",
-          "The provider redirected from HTTPS to plain HTTP, which is refused. Check base-url and any proxy.");
+      context
+          .wire()
+          .reconnect(
+              "insecure-redirect",
+              "The provider redirected from HTTPS to plain HTTP, which is refused. Check base-url and any proxy.");
       return;
     }
     address = target;
     redirected = true;
-    link.follow(Request.get(target).header("accept", "application/json"), Framing.JSON_VALUES);
+    context
+        .wire()
+        .follow(Request.get(target).header("accept", "application/json"), Framing.JSON_VALUES);
   }
 
   private void readCredentials(URI target) {
@@ -152,8 +160,8 @@ final class Subscription {
       if (!raw.isEmpty() && (isId || parameter.startsWith("token="))) {
         // An opaque value's plus sign is a plus sign, not a form's space.
         String value = URLDecoder.decode(raw.replace("+", "%2B"), UTF_8);
-        link.conceal(raw);
-        link.conceal(value);
+        context.conceal(raw);
+        context.conceal(value);
         sessionId = isId ? value : sessionId;
       }
     }

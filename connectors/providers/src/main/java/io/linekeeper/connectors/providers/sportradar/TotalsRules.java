@@ -1,6 +1,8 @@
 package io.linekeeper.connectors.providers.sportradar;
 
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +14,7 @@ import java.util.function.BiPredicate;
  * football's categories, which stand beside the id, and the NHL's strengths, which stand in {@code
  * statistics} and {@code goaltending}.
  */
-record TotalsRules(Channel channel) implements RowRules {
+record TotalsRules(Channel channel) implements RowRules, ScanRules, DriftRules {
   /** REST and Push give a row other fields, so only a number that both have can show a loss. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {

@@ -1,6 +1,8 @@
 package io.linekeeper.connectors.providers.unabated;
 
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Timestamps;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
@@ -14,7 +16,7 @@ import java.util.stream.Stream;
  * @param wholeFields what an update must spell out to be whole; none for a channel that only REST
  *     has
  */
-record EntityRules(List<String> wholeFields) implements RowRules {
+record EntityRules(List<String> wholeFields) implements RowRules, ScanRules, DriftRules {
   static final EntityRules EVENTS =
       new EntityRules(List.of("statusId", "eventStart", "gameClock", "eventTeams"));
   static final EntityRules SOURCES = new EntityRules(List.of("name", "isActive", "statusId"));

@@ -1,6 +1,8 @@
 package io.linekeeper.connectors.providers.unabated;
 
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Timestamps;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
@@ -12,7 +14,7 @@ import java.util.stream.Stream;
  *
  * @param linksRequired whether an open price is withheld while it has no deep link
  */
-record LineRules(boolean linksRequired) implements RowRules {
+record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRules {
   private static final String MARKET = "market";
   private static final long AVAILABLE = 1;
 

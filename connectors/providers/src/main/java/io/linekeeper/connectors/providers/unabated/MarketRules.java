@@ -1,6 +1,8 @@
 package io.linekeeper.connectors.providers.unabated;
 
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
@@ -8,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Markets. A board's tree tells only part of what the stream does, so it corrects and no more. */
-final class MarketRules implements RowRules {
+final class MarketRules implements RowRules, ScanRules, DriftRules {
   /** The stream's markets often come without these, and are none the less right. */
   private static final Set<String> LABELS = Set.of("sideName", "betSubType");
 
@@ -43,6 +45,12 @@ final class MarketRules implements RowRules {
   @Override
   public boolean isWhole(Json held, Json update) {
     return EntityRules.covers(held, update, WHOLE_FIELDS, LABELS);
+  }
+
+  /** A board and the stream may each know more of a market, so a difference shows no loss. */
+  @Override
+  public boolean isStreamed(Json held, Json scanned) {
+    return false;
   }
 
   @Override

@@ -2,10 +2,10 @@ package io.linekeeper.connectors.providers.unabated;
 
 import com.fasterxml.jackson.core.JsonParser;
 import io.linekeeper.connectors.api.Change;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.Slice;
@@ -47,8 +47,8 @@ final class PagedScan implements Scan {
   }
 
   @Override
-  public @Nullable Request next(Link link) {
-    return ++current < pages.size() ? pages.get(current).request().apply(link.apiKey()) : null;
+  public @Nullable Request next(SessionContext context) {
+    return ++current < pages.size() ? pages.get(current).request().apply(context.apiKey()) : null;
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.providers.unabated;
 
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.net.URI;
@@ -16,12 +16,12 @@ import java.util.function.Consumer;
 /** Makes a subscription: looks up the ids of leagues and market types, then asks for a stream. */
 final class Subscriber {
   private final UnabatedFeed feed;
-  private final Link link;
+  private final SessionContext context;
   private final Consumer<Subscription> onSubscribed;
 
-  Subscriber(UnabatedFeed feed, Link link, Consumer<Subscription> onSubscribed) {
+  Subscriber(UnabatedFeed feed, SessionContext context, Consumer<Subscription> onSubscribed) {
     this.feed = feed;
-    this.link = link;
+    this.context = context;
     this.onSubscribed = onSubscribed;
   }
 
@@ -30,34 +30,41 @@ final class Subscriber {
   }
 
   /** Halts if the reply says that no retry can help with this key. */
-  static boolean haltIfDenied(Reply reply, Link link) {
+  static boolean haltIfDenied(Reply reply, SessionContext context) {
     if (reply.status() == 401) {
-      link.halt("bad-key", "Unabated does not accept the API key. Correct it, then resync.");
+      context
+          .wire()
+          .halt("bad-key", "Unabated does not accept the API key. Correct it, then resync.");
     } else if (reply.status() == 403) {
-      link.halt(
-          "forbidden",
-          "The Unabated key is inactive, or its tier has no streaming, which needs Concierge or"
-              + " Enterprise. Check the account, then resync.");
+      context
+          .wire()
+          .halt(
+              "forbidden",
+              "The Unabated key is inactive, or its tier has no streaming, which needs Concierge or"
+                  + " Enterprise. Check the account, then resync.");
     }
     return reply.status() == 401 || reply.status() == 403;
   }
 
   /** Reference data can fail while the odds work, so a failed list counts as an empty one. */
   private void lookUp(String path, Consumer<Map<String, Long>> next) {
-    link.call(
-        feed.rest(link.apiKey(), path),
-        reply -> {
-          if (haltIfDenied(reply, link)) {
-            return;
-          }
-          Json list = Json.MISSING;
-          try {
-            list = Envelope.data(reply);
-          } catch (UnreadableException e) {
-            link.notice("Using the documented ids, as /" + path + " failed: " + e.getMessage());
-          }
-          next.accept(Catalog.index(list));
-        });
+    context
+        .wire()
+        .call(
+            feed.rest(context.apiKey(), path),
+            reply -> {
+              if (haltIfDenied(reply, context)) {
+                return;
+              }
+              Json list = Json.MISSING;
+              try {
+                list = Envelope.data(reply);
+              } catch (UnreadableException e) {
+                context.notice(
+                    "Using the documented ids, as /" + path + " failed: " + e.getMessage());
+              }
+              next.accept(Catalog.index(list));
+            });
   }
 
   private void create(Map<String, Long> leagues, Map<String, Long> marketTypes) {
@@ -65,17 +72,28 @@ final class Subscriber {
     List<String> unknown = new ArrayList<>(feed.leagues());
     unknown.removeAll(catalog.leagueIds().keySet());
     if (unknown.isEmpty()) {
-      long askedAtMs = link.nowMs();
-      link.call(
-          feed.rest(link.apiKey(), "subscriptions").post(body(catalog)),
-          reply -> onCreated(reply, askedAtMs, catalog));
+      long askedAtMs = context.nowMs();
+      context
+          .wire()
+          .call(
+              feed.rest(context.apiKey(), "subscriptions").post(body(catalog)),
+              reply -> onCreated(reply, askedAtMs, catalog));
     } else if (leagues.isEmpty()) {
-      link.reconnect(
-          "subscribe", "Unabated's list of leagues failed, and " + unknown + " must be looked up.");
+      context
+          .wire()
+          .reconnect(
+              "subscribe",
+              "Unabated's list of leagues failed, and " + unknown + " must be looked up.");
     } else {
-      link.halt(
-          "unknown-league",
-          "Unabated lists no league " + unknown + ". Set leagues from " + leagues.keySet() + ".");
+      context
+          .wire()
+          .halt(
+              "unknown-league",
+              "Unabated lists no league "
+                  + unknown
+                  + ". Set leagues from "
+                  + leagues.keySet()
+                  + ".");
     }
   }
 
@@ -99,22 +117,26 @@ final class Subscriber {
   }
 
   private void onCreated(Reply reply, long askedAtMs, Catalog catalog) {
-    if (haltIfDenied(reply, link)) {
+    if (haltIfDenied(reply, context)) {
       return;
     }
     if (reply.status() == 400) {
-      link.halt(
-          "bad-request",
-          "Unabated refused the subscription: "
-              + Envelope.failure(reply)
-              + ". Correct the feed's leagues, channels or filters.");
+      context
+          .wire()
+          .halt(
+              "bad-request",
+              "Unabated refused the subscription: "
+                  + Envelope.failure(reply)
+                  + ". Correct the feed's leagues, channels or filters.");
       return;
     }
     URI streamUrl;
     try {
       streamUrl = resolve(Envelope.data(reply).get("streamUrl"));
     } catch (UnreadableException e) {
-      link.reconnect("subscribe", "Unabated made no subscription: " + e.getMessage() + ".");
+      context
+          .wire()
+          .reconnect("subscribe", "Unabated made no subscription: " + e.getMessage() + ".");
       return;
     }
     onSubscribed.accept(new Subscription(streamUrl, askedAtMs, catalog));

@@ -3,11 +3,11 @@ package io.linekeeper.connectors.providers.unabated;
 import io.linekeeper.connectors.api.Connection;
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.FeedSettings;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import java.util.List;
 
 /**
@@ -83,7 +83,7 @@ record UnabatedFeed(
   }
 
   @Override
-  public Request probe(String apiKey, long nowMs) {
+  public Request keyCheck(String apiKey, long nowMs) {
     return rest(apiKey, "league");
   }
 
@@ -113,11 +113,6 @@ record UnabatedFeed(
 
   private record Subscribed(UnabatedFeed feed) implements Connection {
     @Override
-    public String name() {
-      return "stream";
-    }
-
-    @Override
     public List<String> channels() {
       return feed.channels;
     }
@@ -141,8 +136,8 @@ record UnabatedFeed(
     }
 
     @Override
-    public Session start(Link link, Session.Past past) {
-      return new UnabatedSession(feed, link);
+    public Session start(SessionContext context) {
+      return new UnabatedSession(feed, context);
     }
   }
 }

@@ -15,6 +15,7 @@ public final class UnabatedProvider implements Provider {
   /** The vendor publishes no limit for streaming tiers, but asks for one call a second at most. */
   private static final FeedSettings.Defaults DEFAULTS =
       new FeedSettings.Defaults(
+          true,
           "https://data.unabated.com",
           Duration.ofSeconds(60),
           Duration.ofMinutes(10),

@@ -3,13 +3,13 @@ package io.linekeeper.connectors.providers.unabated;
 import io.linekeeper.connectors.api.Frame;
 import io.linekeeper.connectors.api.Framing;
 import io.linekeeper.connectors.api.GapReason;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
@@ -28,7 +28,7 @@ final class UnabatedSession implements Session {
   private static final int MAX_ID_CHARS = 1024;
 
   private final UnabatedFeed feed;
-  private final Link link;
+  private final SessionContext context;
   private final List<Channel> streamed;
 
   private @Nullable Subscription subscription;
@@ -38,9 +38,9 @@ final class UnabatedSession implements Session {
   private int replayLeft;
   private int comments;
 
-  UnabatedSession(UnabatedFeed feed, Link link) {
+  UnabatedSession(UnabatedFeed feed, SessionContext context) {
     this.feed = feed;
-    this.link = link;
+    this.context = context;
     this.streamed = feed.streamed();
   }
 
@@ -48,35 +48,35 @@ final class UnabatedSession implements Session {
   public void connect(@Nullable String cursor) {
     subscription = null;
     // A token dies with the key that it was made for.
-    boolean rotated = previousKey != null && !previousKey.equals(link.apiKey());
-    previousKey = link.apiKey();
+    boolean rotated = previousKey != null && !previousKey.equals(context.apiKey());
+    previousKey = context.apiKey();
     if (cursor != null && !rotated) {
       Subscription stored = Subscription.of(cursor);
-      if (!stored.isDueForRenewal(link.nowMs())) {
+      if (!stored.isDueForRenewal(context.nowMs())) {
         open(stored, Subscription.lastEventId(cursor));
         return;
       }
     }
-    link.cursor(null);
-    new Subscriber(feed, link, created -> open(created, "")).subscribe();
+    context.memory().saveCursor(null);
+    new Subscriber(feed, context, created -> open(created, "")).subscribe();
   }
 
   private void open(Subscription next, String lastEventId) {
     subscription = next;
     cursorPrefix = next.cursorPrefix();
     replayLeft = lastEventId.isEmpty() ? 0 : REPLAY_EVENTS;
-    next.secrets().forEach(link::conceal);
-    link.cursor(cursorPrefix + lastEventId);
-    link.open(next.request(lastEventId), Framing.SSE);
+    next.secrets().forEach(context::conceal);
+    context.memory().saveCursor(cursorPrefix + lastEventId);
+    context.wire().open(next.request(lastEventId), Framing.SSE);
   }
 
   @Override
   public void onOpen() {
-    openedAtMs = link.nowMs();
+    openedAtMs = context.nowMs();
     comments = 0;
-    link.ready();
+    context.wire().ready();
     if (replayLeft > 0) {
-      link.beginReplay();
+      context.replay().begin();
     }
   }
 
@@ -89,19 +89,21 @@ final class UnabatedSession implements Session {
   public void onRefused(Reply reply) {
     int status = reply.status();
     if (status == 403) {
-      link.cursor(null);
-      Subscriber.haltIfDenied(reply, link);
+      context.memory().saveCursor(null);
+      Subscriber.haltIfDenied(reply, context);
     } else if (status >= 400 && status < 500 && status != 408 && status != 429) {
       resubscribe(
           "expired", "Unabated no longer accepts the stream's token (HTTP " + status + ").");
     } else {
-      link.reconnect("refused", "Unabated refused the stream: " + Envelope.failure(reply) + ".");
+      context
+          .wire()
+          .reconnect("refused", "Unabated refused the stream: " + Envelope.failure(reply) + ".");
     }
   }
 
   @Override
   public void onFrame(Frame frame) {
-    Updates updates = new Updates(feed.filters(), streamed, catalog(), link);
+    Updates updates = new Updates(feed.filters(), streamed, catalog(), context);
     switch (frame.event()) {
       case "gap" -> onGap(frame.json());
       case "market_line_snapshot" -> onSnapshotChunk(updates, frame);
@@ -109,13 +111,13 @@ final class UnabatedSession implements Session {
       default -> {
         watchReplay(frame);
         if (updates.put(frame)) {
-          link.acknowledged();
+          context.wire().acknowledged();
         } else {
           updates.skip(frame);
         }
         String id = frame.id();
         if (id != null && fitsAHeader(id)) {
-          link.cursor(cursorPrefix + id);
+          context.memory().saveCursor(cursorPrefix + id);
         }
       }
     }
@@ -126,8 +128,9 @@ final class UnabatedSession implements Session {
    * that was stamped before the stream opened is taken for a replayed one.
    */
   private void watchReplay(Frame frame) {
-    if (link.inReplay() && (replayLeft-- == 0 || (comments > 1 && !predatesOpen(frame)))) {
-      link.endReplay();
+    if (context.replay().isOpen()
+        && (replayLeft-- == 0 || (comments > 1 && !predatesOpen(frame)))) {
+      context.replay().end();
     }
   }
 
@@ -135,7 +138,7 @@ final class UnabatedSession implements Session {
     long modifiedMs = Updates.modifiedMs(frame);
     // A time that has not come yet shows a wrong clock, and so cannot show that the frame is live.
     return (modifiedMs != Version.ABSENT && modifiedMs <= openedAtMs)
-        || new Version(Version.ABSENT, modifiedMs).isAheadOf(link.nowMs());
+        || new Version(Version.ABSENT, modifiedMs).isAheadOf(context.nowMs());
   }
 
   private void onGap(Json notice) {
@@ -146,7 +149,7 @@ final class UnabatedSession implements Session {
             + " events that were not read in time. If this recurs, narrow the filters.";
     // The notice names no rows, so all that the subscription carries is in doubt.
     for (Channel channel : streamed) {
-      link.gap(channel.word, Scope.WHOLE, GapReason.PROVIDER_GAP, detail);
+      context.table(channel.word).gap(Scope.WHOLE, GapReason.PROVIDER_GAP, detail);
     }
   }
 
@@ -155,19 +158,19 @@ final class UnabatedSession implements Session {
     if (streamed.contains(Channel.LINES)) {
       updates.put(Channel.LINES, frame, Origin.SNAPSHOT);
     }
-    link.acknowledged();
+    context.wire().acknowledged();
   }
 
   private void onSnapshotComplete(Json completion) {
     if (!completion.get("ready").isTrue()) {
-      link.notice("Unabated's snapshot store was not ready. The lines come from REST.");
+      context.notice("Unabated's snapshot store was not ready. The lines come from REST.");
     }
-    link.acknowledged();
+    context.wire().acknowledged();
   }
 
   @Override
   public void onTick() {
-    if (subscription != null && subscription.isDueForRenewal(link.nowMs())) {
+    if (subscription != null && subscription.isDueForRenewal(context.nowMs())) {
       resubscribe("renewal", "The subscription is about to expire, so a new one is being made.");
     }
   }
@@ -176,15 +179,15 @@ final class UnabatedSession implements Session {
   public Scan repair(RepairRequest request) {
     if (request.purpose() == RepairRequest.Purpose.CONFIRM) {
       // A healthy stream may carry no data at all, and this one has outlasted a board's rebuild.
-      link.acknowledged();
+      context.wire().acknowledged();
     }
     return new Scans(feed, catalog()).of(Channel.named(request.topic().channel()), request.scope());
   }
 
   private void resubscribe(String reason, String detail) {
     subscription = null;
-    link.cursor(null);
-    link.reconnect(reason, detail);
+    context.memory().saveCursor(null);
+    context.wire().reconnect(reason, detail);
   }
 
   private Catalog catalog() {

@@ -2,9 +2,9 @@ package io.linekeeper.connectors.providers.unabated;
 
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.Frame;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Salvage;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the stream's data frames into changes. */
-record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link link) {
+record Updates(Filters filters, List<Channel> streamed, Catalog catalog, SessionContext context) {
 
   /** Under the frame, its data and the update. */
   private static final int ENTITY_DEPTH = 4;
@@ -33,7 +33,7 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
 
   /** Counts a frame of an unknown type against the channel whose rows it seems to hold. */
   void skip(Frame frame) {
-    link.skipped();
+    context.wire().skipped();
     boolean known =
         Stream.of(Channel.values()).anyMatch(channel -> frame.event().equals(channel.eventType));
     if (!known && !streamed.isEmpty() && frame.carriesRows()) {
@@ -43,10 +43,9 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
               .filter(any -> data.get(root(any) + "Update").hasValue())
               .findFirst()
               .orElse(streamed.get(0));
-      link.discard(
-          channel.word,
-          "A frame of the unknown type " + frame.event() + " carries rows.",
-          frame.data());
+      context
+          .table(channel.word)
+          .discard("A frame of the unknown type " + frame.event() + " carries rows.", frame.data());
     }
   }
 
@@ -97,16 +96,18 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
     String scope = catalog.boardScope(update.leagueId(), update.marketTypeId());
     if (scope == null) {
       // The subscription names its boards, so their ids may have changed.
-      link.discard(Channel.LINES.word, "An update is for no board of this feed.", frame.data());
+      context
+          .table(Channel.LINES.word)
+          .discard("An update is for no board of this feed.", frame.data());
       return;
     }
     if (!update.listsLines()) {
-      link.discard(Channel.LINES.word, "An update has no marketLines.", frame.data());
+      context.table(Channel.LINES.word).discard("An update has no marketLines.", frame.data());
     }
     for (LineFrame.Line line : update.lines()) {
       if (!line.id().hasValue() && line.fault() == null) {
         // The contract says to ignore such a line, so one alone is no gap.
-        link.discard(Channel.LINES.word, "A line has no marketLineId.", line.body());
+        context.table(Channel.LINES.word).discard("A line has no marketLineId.", line.body());
         continue;
       }
       try {
@@ -146,9 +147,13 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
       Slice body,
       @Nullable String fault) {
     if (fault == null) {
-      link.put(channel.word, origin, new Change(Change.Kind.MERGE, key, scope, body, Slice.EMPTY));
+      context
+          .table(channel.word)
+          .put(origin, new Change(Change.Kind.MERGE, key, scope, body, Slice.EMPTY));
     } else {
-      link.unreadable(channel.word, origin, scope, key, "A row could not be read: " + fault, body);
+      context
+          .table(channel.word)
+          .unreadable(origin, scope, key, "A row could not be read: " + fault, body);
     }
   }
 
@@ -161,6 +166,8 @@ record Updates(Filters filters, List<Channel> streamed, Catalog catalog, Link li
   }
 
   private void reject(Channel channel, UnreadableException cause, Slice item) {
-    link.reject(channel.word, "An update could not be read: " + cause.getMessage() + ".", item);
+    context
+        .table(channel.word)
+        .reject("An update could not be read: " + cause.getMessage() + ".", item);
   }
 }

@@ -7,18 +7,16 @@ import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.FeedSettings;
 import io.linekeeper.connectors.api.Frame;
 import io.linekeeper.connectors.api.Framing;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
-import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Secret;
-import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
+import io.linekeeper.connectors.providers.Recorder;
 import java.io.ByteArrayInputStream;
-import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,14 +91,13 @@ class SharpApiFuzzTest {
 
   private final Random random = new Random(20270114);
   private final Map<String, Integer> calls = new HashMap<>();
-  private final Link link = recorder(Link.class);
+  private final SessionContext context = recorder(SessionContext.class);
   private long nowMs = 1_799_964_309_000L;
 
   @ParameterizedTest
   @EnumSource(names = {"SSE", "WEBSOCKET"})
   void mutatedFramesAreAtWorstUnreadable(Framing framing) {
-    SharpSession session =
-        new SharpSession(feed(framing), link, new Session.Past("", Map.of(), false));
+    SharpSession session = new SharpSession(feed(framing), context);
     for (int attempt = 0; attempt < 2_000; attempt++) {
       session.connect(random.nextBoolean() ? "5 f" : null);
       for (int i = 0; i < 12; i++) {
@@ -113,7 +110,7 @@ class SharpApiFuzzTest {
       session.onRefused(reply());
     }
 
-    assertThat(calls).containsKeys("put", "reject", "endSnapshot", "cursor", "unreadable");
+    assertThat(calls).containsKeys("put", "reject", "endSnapshot", "saveCursor", "unreadable");
   }
 
   @Test
@@ -124,7 +121,7 @@ class SharpApiFuzzTest {
           new OddsScan(feed(Framing.SSE), 5, List.of(), recorder(OddsScan.Listener.class));
       tolerate(
           () -> {
-            while (scan.next(link) != null) {
+            while (scan.next(context) != null) {
               scan.read(reply(), out);
             }
           });
@@ -135,7 +132,7 @@ class SharpApiFuzzTest {
 
   @Test
   void rulesGiveAnObjectForAnyObjects() {
-    RowRules rules = new OddsRules();
+    OddsRules rules = new OddsRules();
     Json row = parse(ROW).get(0);
     for (int attempt = 0; attempt < 5_000; attempt++) {
       Json held = random.nextInt(8) == 0 ? Json.MISSING : mutateField(row);
@@ -193,23 +190,17 @@ class SharpApiFuzzTest {
 
   /** Counts calls, and checks that each row that is put is still a JSON object. */
   private <T> T recorder(Class<T> type) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, args) -> {
-              calls.merge(method.getName(), 1, Integer::sum);
-              if (args != null
-                  && args[args.length - 1] instanceof Change change
-                  && change.kind().hasRow()) {
-                assertThat(Json.trusted(change.body()).isObject()).isTrue();
-              }
-              return switch (method.getName()) {
-                case "nowMs" -> nowMs;
-                case "apiKey" -> "sk_test_fuzz";
-                default -> null;
-              };
-            }));
+    return Recorder.of(
+        type,
+        () -> nowMs,
+        (name, args) -> {
+          calls.merge(name, 1, Integer::sum);
+          if (name.equals("put")
+              && args.get(args.size() - 1) instanceof Change change
+              && change.kind().hasRow()) {
+            assertThat(Json.trusted(change.body()).isObject()).isTrue();
+          }
+        });
   }
 
   private <T> T pick(List<T> choices) {

@@ -2,7 +2,6 @@ package io.linekeeper.connectors.providers.sportradar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
 import java.util.Map;
@@ -12,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class RestSpellingTest {
   @Test
   void aPlayThatDiffersOnlyInItsReferencesIsNotAheadOfTheStream() {
-    RowRules rules = new PlayRules(Sport.BASKETBALL, new Filters(Map.of()));
+    PlayRules rules = new PlayRules(Sport.BASKETBALL, new Filters(Map.of()));
     Json pushed = json("{'id':'p','team':{'id':'t'},'statistics':[{'team':{'reference':'1'}}]}");
 
     assertThat(
@@ -28,7 +27,7 @@ class RestSpellingTest {
 
   @Test
   void aTeamsScoreIsNotAmongTheTotalsThatPushOwes() {
-    RowRules rules = new TotalsRules(Channel.STATISTICS);
+    TotalsRules rules = new TotalsRules(Channel.STATISTICS);
     Json held = json("{'id':'t','runs':1,'statistics':{'hitting':{'ab':3}}}");
 
     assertThat(rules.isStreamed(held, held.with("runs", Json.of(2)))).isFalse();

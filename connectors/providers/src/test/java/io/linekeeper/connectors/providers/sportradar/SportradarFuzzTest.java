@@ -4,24 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.FeedSettings;
 import io.linekeeper.connectors.api.Frame;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.Secret;
 import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.connectors.api.json.UnreadableException;
+import io.linekeeper.connectors.providers.Recorder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,7 +72,7 @@ class SportradarFuzzTest {
 
   private final RandomGenerator random = new SplittableRandom(20270114);
   private final List<Change> changes = new ArrayList<>();
-  private final Link link = recorder(Link.class);
+  private final SessionContext context = recorder(SessionContext.class);
 
   @ParameterizedTest
   @EnumSource(League.class)
@@ -79,7 +81,7 @@ class SportradarFuzzTest {
     for (Connection connection : feed.connections()) {
       int rows = 0;
       for (int round = 0; round < 60; round++) {
-        Session session = connection.start(link, new Session.Past("", Map.of(), false));
+        Session session = connection.start(context);
         session.connect(null);
         session.onOpen();
         for (int frame = 0; frame < 5; frame++) {
@@ -108,12 +110,12 @@ class SportradarFuzzTest {
                 0,
                 NOW_MS));
     if (scan != null) {
-      scan.ended(refusable(() -> readPages(scan)), link);
+      scan.ended(refusable(() -> readPages(scan)), context);
     }
   }
 
   private void readPages(Scan scan) throws IOException {
-    for (int page = 0; scan.next(link) != null; page++) {
+    for (int page = 0; scan.next(context) != null; page++) {
       assertThat(page).as("pages in one scan").isLessThan(100);
       InputStream body = new ByteArrayInputStream(damaged(PAGE).slice().toArray());
       Reply reply = new Reply(random.nextInt(20) == 0 ? 404 : 200, Map.of(), body);
@@ -127,11 +129,14 @@ class SportradarFuzzTest {
       Json row = Json.trusted(change.body());
       rules.version(row);
       if (row.isObject()) {
-        rules.sweepable(row);
-        rules.isStreamed(held, row);
-        rules.restates(held, row);
+        ScanRules.of(rules).sweepable(row);
+        DriftRules.of(rules).isStreamed(held, row);
+        ScanRules.of(rules).restates(held, row);
         for (Json result :
-            List.of(rules.merge(held, row), rules.reload(held, row), rules.supplement(row, row))) {
+            List.of(
+                rules.merge(held, row),
+                ScanRules.of(rules).reload(held, row),
+                ScanRules.of(rules).supplement(row, row))) {
           assertThat(JsonInput.parse(result.slice()).isObject()).isTrue();
         }
         held = row;
@@ -170,19 +175,14 @@ class SportradarFuzzTest {
 
   /** The driver's side of the seam, which keeps the changes and ignores every other command. */
   private <T> T recorder(Class<T> type) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, args) -> {
-              if (method.getName().equals("put")) {
-                changes.add((Change) args[args.length - 1]);
-              }
-              if (method.getReturnType() == boolean.class) {
-                return false;
-              }
-              return method.getReturnType() == long.class ? (Object) NOW_MS : "key";
-            }));
+    return Recorder.of(
+        type,
+        () -> NOW_MS,
+        (name, args) -> {
+          if (name.equals("put")) {
+            changes.add((Change) args.get(args.size() - 1));
+          }
+        });
   }
 
   private static SportradarFeed feed(League league) {

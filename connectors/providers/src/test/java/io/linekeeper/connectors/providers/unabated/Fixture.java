@@ -1,18 +1,17 @@
 package io.linekeeper.connectors.providers.unabated;
 
 import io.linekeeper.connectors.api.FeedSettings;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Secret;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.providers.Recorder;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -44,26 +43,14 @@ final class Fixture {
 
   /** Passes each call's name and arguments on. */
   static <T> T recorder(Class<T> type, BiConsumer<String, List<Object>> onCall) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, args) -> {
-              onCall.accept(method.getName(), args == null ? List.of() : Arrays.asList(args));
-              return switch (method.getName()) {
-                case "nowMs" -> 1_793_668_330_000L;
-                case "apiKey" -> "test-key";
-                case "inReplay" -> false;
-                default -> null;
-              };
-            }));
+    return Recorder.of(type, () -> 1_793_668_330_000L, onCall);
   }
 
   /** Reads a body as the first page of a channel's scan. */
   static void scan(Channel channel, int status, InputStream body, Scan.Output out)
       throws IOException {
     Scan scan = new Scans(feed(), CATALOG).of(channel, feed().scopes(channel.word).get(0).name());
-    scan.next(recorder(Link.class, (name, args) -> {}));
+    scan.next(recorder(SessionContext.class, (name, args) -> {}));
     scan.read(new Reply(status, Map.of(), body), out);
   }
 }

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.Frame;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.connectors.api.json.Slice;
@@ -81,12 +82,12 @@ class UnabatedFuzzTest {
 
   private final Random random = new Random(20261103);
   private final Set<String> calls = new HashSet<>();
-  private final Link link = Fixture.recorder(Link.class, this::onCall);
+  private final SessionContext context = Fixture.recorder(SessionContext.class, this::onCall);
   private String cursor;
 
   @Test
   void mutatedRepliesAndFramesAreAtWorstUnreadable() {
-    Session session = new UnabatedSession(Fixture.feed(), link);
+    Session session = new UnabatedSession(Fixture.feed(), context);
     for (int attempt = 0; attempt < 2_000; attempt++) {
       calls.remove("open");
       session.connect(random.nextBoolean() ? cursor : null);
@@ -124,14 +125,14 @@ class UnabatedFuzzTest {
         for (Json row :
             List.of(
                 rules.merge(heldOrNone, next),
-                rules.reload(heldOrNone, next),
-                rules.supplement(held, next))) {
+                ScanRules.of(rules).reload(heldOrNone, next),
+                ScanRules.of(rules).supplement(held, next))) {
           Json checked = JsonInput.parse(row.slice());
 
           assertThat(checked.isObject()).isTrue();
           assertThat(rules.version(row)).isEqualTo(rules.version(checked));
           assertThat(rules.offer(row)).isEqualTo(rules.offer(checked));
-          assertThat(rules.lack(row)).isEqualTo(rules.lack(checked));
+          assertThat(ScanRules.of(rules).lack(row)).isEqualTo(ScanRules.of(rules).lack(checked));
           assertThat(rules.visible(row)).isEqualTo(rules.visible(checked));
         }
       }
@@ -151,12 +152,12 @@ class UnabatedFuzzTest {
     assertThat(new LineRules(false).merge(held, update)).isEqualTo(update);
   }
 
-  @SuppressWarnings("unchecked") // Link.call takes a Consumer<Reply>.
+  @SuppressWarnings("unchecked") // Wire.call takes a Consumer<Reply>.
   private void onCall(String name, List<Object> args) {
     calls.add(name);
     if (name.equals("put")) {
       assertThat(JsonInput.parse(((Change) args.get(args.size() - 1)).body()).isObject()).isTrue();
-    } else if (name.equals("cursor")) {
+    } else if (name.equals("saveCursor")) {
       cursor = (String) args.get(0);
     } else if (name.equals("open")) {
       assertThat(args.get(0)).hasToString("http://127.0.0.1:1");

@@ -1,60 +1,53 @@
 package io.linekeeper.connectors.source.connection;
 
+import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.Connection;
 import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.source.connection.ConnectionStateMachine.ChannelStatus;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
+import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.Split;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
- * One provider connection, from read-back on. Its owner reads each topic back, starts it, and then
- * ticks it; events come out of its {@link Outbox}. Any thread may call it.
+ * One connection as the rest of the job sees it. Its owner reads each topic back, starts it, and
+ * then ticks it; events come out of its {@link Outbox}. Any thread may call it: one lock guards the
+ * {@link ConnectionStateMachine} and all its parts.
  */
 public final class Driver implements AutoCloseable {
   /** How often the time is sent downstream when nothing else changes. */
   public static final long TICK_MS = 250;
 
-  private static final Attempts.Standing READING_BACK =
-      new Attempts.Standing(
-          LinkState.SETTLING, "read-back", "Reading the topic back before connecting.");
-
-  private final Parts parts;
+  private final Object lock = new Object();
   private final Feed feed;
-  private final Connection connection;
-  private final Cursors cursors;
-  private final boolean sameFilters;
-  private final Map<String, Long> topicScopes = new TreeMap<>();
-  private Attempts.Standing beforeStart = READING_BACK;
-  private @Nullable Attempts attempts;
-  private List<Attempts.Standing> announced = List.of();
-  private boolean superseded;
+  private final List<String> channels;
+  private final ConnectionClock clock;
+  private final Outbox queue;
+  private final ConnectionStateMachine machine;
+  private final Tables tables;
+  private List<ChannelStatus> announced = List.of();
   private long tickedAtMs;
 
   public Driver(Feed feed, Connection connection, Split restored, Environment environment) {
-    this.parts = Parts.of(feed, connection, restored, environment);
     this.feed = feed;
-    this.connection = connection;
-    this.cursors = new Cursors(parts, restored);
+    this.channels = connection.channels();
+    this.clock = new ConnectionClock(environment.clockMs());
+    this.queue = new Outbox(restored, environment);
+    this.machine = new ConnectionStateMachine(lock, feed, connection, queue, clock, environment);
+    this.tables = machine.tables();
     environment.budget().restore(restored.requestsByDay());
-    String fingerprint = parts.outlet().fingerprint();
-    this.sameFilters = restored.fingerprint().equals(fingerprint);
-    if (restored.run() == 0) {
-      parts.outbox().addChange(split -> split.fingerprint = fingerprint);
-    } else if (!sameFilters) {
-      parts.outlet().expectFullLoad();
-    }
   }
 
   public Outbox outbox() {
-    return parts.outbox();
+    return queue;
   }
 
   /**
@@ -65,73 +58,21 @@ public final class Driver implements AutoCloseable {
    *     not, its cursor stands for rows that are not there.
    */
   public ReadBack readBack(String channel, SavedOffsets from, boolean continuous) {
-    synchronized (parts.lock()) {
+    synchronized (lock) {
       if (!continuous) {
-        cursors.forget();
-        if (parts.outbox().snapshot().run() != 0) {
-          parts.outlet().expectFullLoad();
+        machine.memory().forgetCursor();
+        if (queue.restored().run() != 0) {
+          tables.expectFullLoad();
         }
       }
-      parts.outbox().addChange(split -> split.offsets.put(channel, from));
+      queue.addChange(split -> split.offsets.put(channel, from));
+      TopicId topic = tables.get(channel).topic;
+      ScanKind kind = from.offsets().isEmpty() ? ScanKind.READ_BACK : ScanKind.READ_BACK_TAIL;
+      long atMs = clock.next();
       return new ReadBack(
-          parts,
-          parts.outlet().topic(channel),
-          !from.offsets().isEmpty(),
-          sameFilters,
-          topicScopes);
+          new Event.Begin(topic, atMs, Scope.WHOLE, kind, atMs, List.of()),
+          () -> new Event.End(topic, clock.next(), Scope.WHOLE, true, 0));
     }
-  }
-
-  /** Lets the driver connect, once every channel has been read back. */
-  public void start() {
-    synchronized (parts.lock()) {
-      attempts = new Attempts(parts, connection, cursors, topicScopes);
-      if (beforeStart.link() == LinkState.HALTED) {
-        attempts.stop(
-            LinkState.HALTED,
-            String.valueOf(beforeStart.reason()),
-            String.valueOf(beforeStart.detail()));
-      }
-    }
-  }
-
-  /** Stays disconnected until a resync, as before the failover. Call it before read-back. */
-  public void halt(String reason, String detail) {
-    synchronized (parts.lock()) {
-      beforeStart = new Attempts.Standing(LinkState.HALTED, reason, detail);
-    }
-  }
-
-  /** Disconnects for good, because a newer submission has claimed the topics. */
-  public void supersede() {
-    whenStarted(
-        started -> {
-          started.stop(
-              LinkState.SUPERSEDED,
-              "handover",
-              "A newer submission has taken over this topic. Cancel the older job.");
-          superseded = true;
-        });
-  }
-
-  public void resync() {
-    whenStarted(Attempts::resync);
-  }
-
-  /** Takes a request from the supervisor, which repeats any that goes unanswered. */
-  public void repair(RepairRequest request) {
-    whenStarted(
-        started -> {
-          String channel = request.topic().channel();
-          if (connection.channels().contains(channel) && started.isUp(channel)) {
-            if (request.purpose() == RepairRequest.Purpose.RECONNECT) {
-              started.leaveStream(request.requestedAt());
-            } else {
-              started.scans().request(request);
-            }
-            started.tick();
-          }
-        });
   }
 
   /**
@@ -139,92 +80,167 @@ public final class Driver implements AutoCloseable {
    *
    * @param durableAtMs all that was received before this time was in the topic before it was read
    */
-  public TopicCheck check(String channel, long durableAtMs) {
-    synchronized (parts.lock()) {
-      return new TopicCheck(parts, parts.outlet().topic(channel), durableAtMs);
+  public ReadBack check(String channel, long durableAtMs) {
+    synchronized (lock) {
+      TopicId topic = tables.get(channel).topic;
+      return new ReadBack(
+          new Event.Check(topic, clock.now(), durableAtMs, false),
+          () -> new Event.Check(topic, clock.now(), durableAtMs, true));
     }
+  }
+
+  /** Stays disconnected until a resync, as before the failover. Call it before read-back. */
+  public void halt(String reason, String detail) {
+    synchronized (lock) {
+      machine.halt(reason, detail);
+    }
+  }
+
+  /** Lets it connect, once every channel has been read back. */
+  public void start() {
+    synchronized (lock) {
+      machine.start();
+    }
+  }
+
+  /** Disconnects for good, because a newer submission has claimed the topics. */
+  public void supersede() {
+    String detail = "A newer submission has taken over this topic. Cancel the older job.";
+    ifRunning(() -> machine.close(LinkState.SUPERSEDED, "handover", detail));
+  }
+
+  public void resync() {
+    ifRunning(machine::resync);
+  }
+
+  /** Takes a request from the supervisor, which repeats any that goes unanswered. */
+  public void repair(RepairRequest request) {
+    ifRunning(() -> machine.repair(request));
   }
 
   /** Reports something that was meant for this feed and could not be read. */
   public void reject(String reason, String detail, Slice input) {
-    whenStarted(
-        started -> parts.outlet().reject(connection.channels().get(0), reason, detail, input));
+    ifRunning(() -> tables.first().report(reason, detail, input));
   }
 
   /**
    * Offers offsets as a later start of read-back. They are saved at the next anchor, by when the
-   * guard has written behind everything before this one.
+   * guard has written everything before this one to Flink's state.
    *
    * @param end the topic's end offsets, taken after read-back and before this call
    */
   public void anchor(String channel, SavedOffsets end) {
-    whenStarted(
-        started -> {
-          long marksBefore = started.oldestAwaitedMs() - feed.longestLagMs();
-          parts
-              .outbox()
-              .add(
-                  new Event.Anchor(parts.outlet().topic(channel), parts.time().next(), marksBefore),
-                  split -> {
-                    SavedOffsets previous = split.anchored.put(channel, end);
-                    if (previous != null) {
-                      split.offsets.put(channel, previous);
-                    }
-                  });
+    ifRunning(
+        () -> {
+          long marksBefore = machine.oldestAwaitedMs() - feed.longestLagMs();
+          queue.add(
+              new Event.Anchor(tables.get(channel).topic, clock.next(), marksBefore),
+              split -> split.anchor(channel, end));
         });
   }
 
   /** Call at least every {@link #TICK_MS}. */
   public void tick() {
-    synchronized (parts.lock()) {
-      if (attempts != null) {
-        attempts.tick();
-      }
-      List<Attempts.Standing> standings =
-          connection.channels().stream().map(this::standingOf).toList();
-      boolean due = parts.time().now() - tickedAtMs >= TICK_MS;
-      if ((due || !standings.equals(announced)) && parts.outbox().hasRoomForTicks()) {
-        announced = standings;
-        tickedAtMs = parts.time().cut();
-        for (int i = 0; i < standings.size(); i++) {
-          parts.outbox().addUnjournaled(tickOf(connection.channels().get(i), standings.get(i)));
+    synchronized (lock) {
+      machine.tick();
+      List<ChannelStatus> statuses = channels.stream().map(machine::status).toList();
+      boolean due = clock.now() - tickedAtMs >= TICK_MS;
+      if ((due || !statuses.equals(announced)) && queue.hasRoomForTicks()) {
+        announced = statuses;
+        tickedAtMs = clock.cut();
+        for (int i = 0; i < statuses.size(); i++) {
+          queue.addUnjournaled(tickOf(tables.get(channels.get(i)), statuses.get(i)));
         }
       }
     }
   }
 
-  public long lastFrameAtMs() {
-    synchronized (parts.lock()) {
-      return attempts == null ? 0 : attempts.lastFrameAtMs();
+  @Override
+  public void close() {
+    ifRunning(() -> machine.close(LinkState.DOWN, "stopped", "The job is stopping."));
+    queue.close();
+  }
+
+  private Event.Tick tickOf(Tables.ChannelTable table, ChannelStatus status) {
+    return new Event.Tick(
+        table.topic,
+        tickedAtMs,
+        status.link(),
+        status.reason(),
+        status.detail(),
+        machine.lastFrameAtMs(),
+        table.lastUpdateAtMs,
+        table.staleSources);
+  }
+
+  private void ifRunning(Runnable action) {
+    synchronized (lock) {
+      if (machine.isRunning()) {
+        action.run();
+      }
     }
   }
 
-  @Override
-  public void close() {
-    whenStarted(started -> started.stop(LinkState.DOWN, "stopped", "The job is stopping."));
-    parts.outbox().close();
-  }
+  /**
+   * Passes a data topic's records to the guard: whole before the connection starts, or as checksums
+   * while it runs. It is for one thread, which may have to wait for Flink.
+   */
+  public final class ReadBack {
+    private final Tables.ChannelTable table;
+    private final BatchBuilder batch;
+    private final Supplier<Event> end;
+    private final int drops = queue.drops();
 
-  private Attempts.Standing standingOf(String channel) {
-    return attempts == null ? beforeStart : attempts.standing(channel);
-  }
+    private ReadBack(Event begin, Supplier<Event> end) {
+      this.table = tables.get(begin.topic().channel());
+      this.batch = new BatchBuilder(begin.topic());
+      this.end = end;
+      queue.addUnjournaled(begin);
+    }
 
-  private Event.Tick tickOf(String channel, Attempts.Standing standing) {
-    return new Event.Tick(
-        parts.outlet().topic(channel),
-        tickedAtMs,
-        standing.link(),
-        standing.reason(),
-        standing.detail(),
-        lastFrameAtMs(),
-        parts.outlet().lastUpdateAtMs(channel),
-        attempts == null ? List.of() : attempts.staleBooks());
-  }
+    /** Takes an {@code ADOPT} or a {@code FOREIGN}. */
+    public void put(Change record, long recordTimeMs) {
+      synchronized (lock) {
+        table.readBack(record, recordTimeMs);
+      }
+      put(record);
+    }
 
-  private void whenStarted(Consumer<Attempts> action) {
-    synchronized (parts.lock()) {
-      if (attempts != null && !superseded) {
-        action.accept(attempts);
+    /** Takes one {@code CHECKSUM} for each key. */
+    public void put(Change checksum) {
+      batch.add(checksum);
+      if (batch.isFull()) {
+        flush();
+        queue.applyBackPressure();
+      }
+    }
+
+    /** Reports a record that someone else wrote. */
+    public void reject(String detail, Slice record) {
+      add(() -> table.rejectOf("foreign-record", detail, record));
+      queue.applyBackPressure();
+    }
+
+    /** Returns false if an overflow has dropped part of a check, which must then be made again. */
+    public boolean end() {
+      flush();
+      return add(end);
+    }
+
+    private void flush() {
+      if (!batch.isEmpty()) {
+        add(() -> batch.drain(Origin.READ_BACK, clock.now()));
+      }
+    }
+
+    private boolean add(Supplier<Event> next) {
+      synchronized (lock) {
+        Event event = next.get();
+        boolean whole = drops == queue.drops();
+        if (whole) {
+          queue.addUnjournaled(event);
+        }
+        return whole;
       }
     }
   }

@@ -2,6 +2,7 @@ package io.linekeeper.connectors.source.connection;
 
 import io.linekeeper.connectors.source.transport.Transport;
 import java.io.IOException;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 
@@ -11,8 +12,7 @@ import java.util.random.RandomGenerator;
  * @param clockMs epoch milliseconds
  * @param random for jitter
  * @param queueBytes how much may wait for Flink before the backlog is dropped
- * @param backPressure whether a snapshot or a scan may block until Flink has caught up; false only
- *     where one thread plays every part
+ * @param backPressure makes the calling thread wait for room in the queue
  */
 public record Environment(
     Transport transport,
@@ -22,7 +22,7 @@ public record Environment(
     Budget budget,
     Tally tally,
     long queueBytes,
-    boolean backPressure) {
+    Consumer<Outbox> backPressure) {
 
   /** About ten seconds of the busiest real feed, and four frames of the largest size. */
   public static final long QUEUE_BYTES = 64 << 20;

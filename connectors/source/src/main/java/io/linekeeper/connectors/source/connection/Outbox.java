@@ -23,11 +23,11 @@ public final class Outbox {
   private record Item(
       @Nullable Event event,
       boolean journaled,
-      @Nullable Consumer<RunningSplit> change,
+      @Nullable Consumer<SplitState> change,
       long bytes) {}
 
   private final Deque<Item> items = new ArrayDeque<>();
-  private final RunningSplit split;
+  private final SplitState split;
   private final Environment environment;
   private Runnable onAvailable = () -> {};
   private long bytes;
@@ -36,7 +36,7 @@ public final class Outbox {
   private boolean closed;
 
   Outbox(Split restored, Environment environment) {
-    this.split = new RunningSplit(restored, environment.clockMs().getAsLong());
+    this.split = new SplitState(restored, environment.clockMs().getAsLong());
     this.environment = environment;
   }
 
@@ -74,7 +74,7 @@ public final class Outbox {
   /** Waits until the queue is at most a quarter full, which leaves the rest for live frames. */
   public synchronized void awaitRoom() {
     try {
-      while (environment.backPressure() && isCrowded() && !closed) {
+      while (isCrowded() && !closed) {
         wait();
       }
     } catch (InterruptedException e) {
@@ -82,12 +82,25 @@ public final class Outbox {
     }
   }
 
+  /** For a thread that adds, and that may be slowed. It must not hold the driver's lock. */
+  void applyBackPressure() {
+    environment.backPressure().accept(this);
+  }
+
+  Split restored() {
+    return split.restored;
+  }
+
+  long maxBytes() {
+    return environment.queueBytes();
+  }
+
   void add(Event event) {
     add(new Item(event, true, null, sizeOf(event)));
   }
 
   /** Adds an event that changes the split at the moment that it is emitted. */
-  void add(Event event, Consumer<RunningSplit> change) {
+  void add(Event event, Consumer<SplitState> change) {
     add(new Item(event, true, change, sizeOf(event)));
   }
 
@@ -95,7 +108,7 @@ public final class Outbox {
     add(new Item(event, false, null, sizeOf(event)));
   }
 
-  void addChange(Consumer<RunningSplit> change) {
+  void addChange(Consumer<SplitState> change) {
     add(new Item(null, false, change, ITEM_BYTES));
   }
 

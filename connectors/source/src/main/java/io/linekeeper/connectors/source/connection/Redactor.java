@@ -6,12 +6,10 @@ import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -48,19 +46,11 @@ final class Redactor {
     return cut(blank(bytes.prefix(4 * MAX_SAMPLE_CHARS).toString()), MAX_SAMPLE_CHARS);
   }
 
-  /** The cause of a failure. One that we did not foresee also says where it was thrown. */
+  /** The cause of a failure. One that nobody foresaw keeps the name of its type. */
   String cause(Exception failure) {
-    if (failure instanceof UnreadableException || failure instanceof IOException) {
-      return line(
-          Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName()));
-    }
+    boolean foreseen = failure instanceof UnreadableException || failure instanceof IOException;
     return line(
-        failure
-            + " at "
-            + Arrays.stream(failure.getStackTrace())
-                .filter(frame -> frame.getClassName().startsWith("io.linekeeper"))
-                .limit(2)
-                .toList());
+        foreseen && failure.getMessage() != null ? failure.getMessage() : failure.toString());
   }
 
   /**

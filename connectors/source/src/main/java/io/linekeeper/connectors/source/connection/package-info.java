@@ -1,5 +1,5 @@
 /**
- * What all providers share: reconnects, paging, the request budget, holds and the bounded queue. It
- * has no thread or socket of its own, so a simulation can run it on a fake clock.
+ * Runs one connection of any provider, with no socket, thread or clock of its own. Start at {@code
+ * ConnectionStateMachine}.
  */
 package io.linekeeper.connectors.source.connection;

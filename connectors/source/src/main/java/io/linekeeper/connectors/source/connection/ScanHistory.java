@@ -3,6 +3,7 @@ package io.linekeeper.connectors.source.connection;
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * a page, so it is here that an unchanged row is cut down to its key, and that a page is found to
  * trail the stream.
  */
-final class PageMemory {
+final class ScanHistory {
   /** A change gets its time a moment after it is noted here. */
   private static final long STAMPING_MS = 1_000;
 
@@ -37,7 +38,7 @@ final class PageMemory {
   private static final long SAMPLES_AT_ONCE = 16;
 
   /**
-   * A version that the stream has taken back unseen must not fail a quiet board's scans for ever.
+   * A version that the stream has taken back unseen must not fail a quiet scope's scans for ever.
    */
   static final long SAMPLE_LIFE_MS = 15 * 60_000;
 
@@ -59,6 +60,7 @@ final class PageMemory {
   private record Sample(String key, Version version, long atMs) {}
 
   private final RowRules rules;
+  private final ScanRules scanRules;
   private final Map<String, Row> rows = new HashMap<>();
   private final Deque<Sample> samples = new ArrayDeque<>();
   private long sampleEveryMs;
@@ -67,8 +69,9 @@ final class PageMemory {
   /** The guard needs every row in full from a scan that knows of this time. */
   private long unsettledAtMs;
 
-  PageMemory(RowRules rules, long nowMs) {
+  ScanHistory(RowRules rules, long nowMs) {
     this.rules = rules;
+    this.scanRules = ScanRules.of(rules);
     this.unsettledAtMs = nowMs;
   }
 
@@ -95,7 +98,7 @@ final class PageMemory {
       if (!removal
           && !version.equals(Version.NONE)
           && !version.isAheadOf(nowMs)
-          && rules.sweepable(body)) {
+          && scanRules.sweepable(body)) {
         row.sampled = true;
         samples.add(new Sample(change.key(), version, nowMs));
       }
@@ -112,7 +115,7 @@ final class PageMemory {
         && record.body != null
         && !record.version.equals(Version.NONE)
         && !record.version.isAheadOf(record.receivedAt)
-        && rules.sweepable(Json.trusted(Slice.of(record.body)))) {
+        && scanRules.sweepable(Json.trusted(Slice.of(record.body)))) {
       rows.computeIfAbsent(key, unused -> new Row()).sampled = true;
       samples.add(new Sample(key, record.version, record.receivedAt));
     }
@@ -201,7 +204,7 @@ final class PageMemory {
             .removeIf(row -> row.scannedAtMs != scan.at() && row.changedAtMs < scan.asOf());
       } else {
         unsettle(nowMs);
-        // Every row will be passed on in full again, and a board may fail for hours.
+        // Every row will be passed on in full again, and a scope may fail for hours.
         rows.values().removeIf(row -> !row.sampled);
       }
     }

@@ -1,7 +1,6 @@
 package io.linekeeper.connectors.source.connection;
 
 import io.linekeeper.connectors.api.Change;
-import io.linekeeper.connectors.api.Link;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
@@ -9,6 +8,7 @@ import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
@@ -32,19 +32,22 @@ import org.jspecify.annotations.Nullable;
  * Runs the supervisor's requests as REST scans, each scope's beside the others'. Everything here
  * holds the driver's lock, except the reading of a page, which must not hold up the live stream.
  */
-final class Scans {
+final class ScanRunner {
   private static final Duration STALL_TIMEOUT = Duration.ofSeconds(60);
 
-  /** A board may take two minutes to arrive. */
+  /** A page of many megabytes may take two minutes to arrive. */
   private static final long PAGE_TIMEOUT_MS = 3 * 60_000;
 
   /** Ends a scan whose pages never do. */
   private static final long TIMEOUT_MS = 15 * 60_000;
 
-  /** Providers limit the requests in flight. A page that is slow gives up its place. */
-  private static final int MAX_BRISK = 4;
+  /**
+   * Providers limit the requests in flight. One that is slow stops counting, and so blocks no
+   * other.
+   */
+  private static final int MAX_NEW_REQUESTS = 4;
 
-  private static final long BRISK_MS = 2_000;
+  private static final long NEW_REQUEST_MS = 2_000;
   private static final int MAX_RUNNING = 16;
   private static final int THROTTLED_TRIES = 3;
   private static final long THROTTLED_PAUSE_MS = 2_000;
@@ -55,17 +58,34 @@ final class Scans {
   private record Target(TopicId topic, String scope) {}
 
   private final Map<Target, RepairRequest> waiting = new LinkedHashMap<>();
-  private final Map<Target, Run> running = new LinkedHashMap<>();
+  private final Map<Target, RunningScan> running = new LinkedHashMap<>();
 
   /** Requests that ran on this stream, and so have an outcome coming: their repeats are ignored. */
   private final Deque<String> recentIds = new ArrayDeque<>();
 
-  private final Parts parts;
-  private final Link link;
+  private final Object lock;
+  private final SessionContext context;
+  private final Requester requester;
+  private final Tables tables;
+  private final Outbox queue;
+  private final ConnectionClock clock;
+  private final Redactor redactor;
 
-  Scans(Parts parts, Link link) {
-    this.parts = parts;
-    this.link = link;
+  ScanRunner(
+      Object lock,
+      SessionContext context,
+      Requester requester,
+      Tables tables,
+      Outbox queue,
+      ConnectionClock clock,
+      Redactor redactor) {
+    this.lock = lock;
+    this.context = context;
+    this.requester = requester;
+    this.tables = tables;
+    this.queue = queue;
+    this.clock = clock;
+    this.redactor = redactor;
   }
 
   void request(RepairRequest request) {
@@ -75,7 +95,7 @@ final class Scans {
     }
     waiting.merge(
         target, request, (known, next) -> next.requestedAt() < known.requestedAt() ? known : next);
-    Run run = running.get(target);
+    RunningScan run = running.get(target);
     // An audit that began before a gap cannot close it, and may trickle for minutes.
     if (run != null
         && run.request.reasons().isEmpty()
@@ -86,44 +106,43 @@ final class Scans {
   }
 
   boolean waitsForBudget() {
-    return running.values().stream().anyMatch(Run::waitsForBudget);
+    return running.values().stream().anyMatch(RunningScan::waitsForBudget);
   }
 
   /** The time before which no running or future scan can have begun. */
   long earliestBeginMs() {
-    return running.values().stream().mapToLong(run -> run.beganAt).min().orElse(parts.time().now());
+    return running.values().stream().mapToLong(run -> run.beganAtMs).min().orElse(clock.now());
   }
 
   /** Sends the pages that the budget allows, and starts the scans that there is room for. */
   void advance(Session session) {
-    List.copyOf(running.values()).forEach(Run::advance);
+    List.copyOf(running.values()).forEach(RunningScan::advance);
     for (Target next = nextToStart(); next != null; next = nextToStart()) {
       RepairRequest request = Objects.requireNonNull(waiting.remove(next));
       Scan scan = session.repair(request);
       if (scan != null) {
-        new Run(next, request, scan).advance();
+        new RunningScan(next, request, scan).advance();
       }
     }
   }
 
-  /** A snapshot of the topic is starting, which will prove more than a scan of it could. */
-  void yieldTo(TopicId topic) {
-    cancel(target -> target.topic().equals(topic));
+  void cancel(TopicId topic) {
+    cancelIf(target -> target.topic().equals(topic));
   }
 
   /** A scope that has left must not get its rows back. */
   void cancelUnlisted() {
-    cancel(target -> scopeOf(target) == null);
+    cancelIf(target -> scopeOf(target) == null);
   }
 
   void cancelAll() {
-    cancel(target -> true);
+    cancelIf(target -> true);
     recentIds.clear();
   }
 
-  private void cancel(Predicate<Target> which) {
+  private void cancelIf(Predicate<Target> which) {
     waiting.keySet().removeIf(which);
-    for (Run run : List.copyOf(running.values())) {
+    for (RunningScan run : List.copyOf(running.values())) {
       if (which.test(run.target)) {
         recentIds.remove(run.request.id());
         run.stop();
@@ -132,12 +151,12 @@ final class Scans {
   }
 
   private @Nullable Target nextToStart() {
-    long nowMs = parts.time().now();
+    long nowMs = clock.now();
     if (waiting.isEmpty()
         || running.size() >= MAX_RUNNING
         || waitsForBudget()
-        || running.values().stream().filter(run -> nowMs - run.sentAtMs < BRISK_MS).count()
-            >= MAX_BRISK) {
+        || running.values().stream().filter(run -> nowMs - run.sentAtMs < NEW_REQUEST_MS).count()
+            >= MAX_NEW_REQUESTS) {
       return null;
     }
     return waiting.keySet().stream()
@@ -147,28 +166,30 @@ final class Scans {
   }
 
   private @Nullable Scope scopeOf(Target target) {
-    return parts.outlet().scope(target.topic(), target.scope());
+    return tables.get(target.topic().channel()).scope(target.scope());
   }
 
-  private final class Run implements Transport.ReplyListener, Scan.Output {
+  private final class RunningScan implements Transport.ReplyListener, Scan.Output {
     final Target target;
     final RepairRequest request;
     final Scan scan;
-    final long beganAt = parts.time().next();
-    final Staging staging;
+    final Tables.ChannelTable table;
+    final long beganAtMs = clock.next();
+    final BatchBuilder batch;
     @Nullable Request page;
     Transport.@Nullable Exchange exchange;
-    PageMemory.@Nullable Reading reading;
+    ScanHistory.@Nullable Reading reading;
     long sentAtMs;
     int pagesRead;
     int throttled;
     boolean scopeOpen;
 
-    Run(Target target, RepairRequest request, Scan scan) {
+    RunningScan(Target target, RepairRequest request, Scan scan) {
       this.target = target;
       this.request = request;
       this.scan = scan;
-      this.staging = new Staging(request.topic());
+      this.table = tables.get(request.topic().channel());
+      this.batch = new BatchBuilder(request.topic());
       running.put(target, this);
       recentIds.add(request.id());
       if (recentIds.size() > REMEMBERED_IDS) {
@@ -184,15 +205,15 @@ final class Scans {
       if (!isRunning()) {
         return;
       }
-      long nowMs = parts.time().now();
-      if (nowMs - beganAt > TIMEOUT_MS
+      long nowMs = clock.now();
+      if (nowMs - beganAtMs > TIMEOUT_MS
           || (exchange != null && nowMs - sentAtMs > PAGE_TIMEOUT_MS)) {
-        finish("it was not done after " + (nowMs - beganAt) / 60_000 + " minutes");
+        finish("it was not done after " + (nowMs - beganAtMs) / 60_000 + " minutes");
         return;
       }
       try {
         if (page == null) {
-          page = scan.next(link);
+          page = scan.next(context);
         }
         if (!isRunning()) {
           return;
@@ -202,12 +223,12 @@ final class Scans {
               pagesRead == 0
                   ? "it had no page to read"
                   : scopeOpen && !scan.isPartial() ? "its last page never came" : null);
-        } else if (exchange == null && parts.spend(page)) {
+        } else if (exchange == null && requester.trySpend(page)) {
           sentAtMs = nowMs;
-          exchange = parts.environment().transport().call(page, STALL_TIMEOUT, this);
+          exchange = requester.call(page, STALL_TIMEOUT, this);
         }
       } catch (RuntimeException e) {
-        finish(parts.redactor().cause(e));
+        finish(redactor.cause(e));
       }
     }
 
@@ -235,28 +256,27 @@ final class Scans {
     }
 
     @Override
-    public void beginCorrecting(List<String> covered) {
-      begin(ScanKind.REST_CORRECTING, covered);
+    public void beginCorrecting(List<String> parts) {
+      begin(ScanKind.REST_CORRECTING, parts);
     }
 
-    private void begin(ScanKind kind, List<String> covered) {
+    private void begin(ScanKind kind, List<String> parts) {
       whileRunning(
           () -> {
             closeScope(false);
             scopeOpen = true;
             // A scan that only corrects is rare, and its table may be too large to remember.
-            PageMemory pages =
-                kind == ScanKind.REST ? parts.outlet().pages(target.topic(), target.scope()) : null;
+            ScanHistory history = kind == ScanKind.REST ? table.history(target.scope()) : null;
             Event.Begin begin =
                 new Event.Begin(
                     target.topic(),
-                    parts.time().next(),
+                    clock.next(),
                     target.scope(),
-                    pages != null && pages.hasSamples() ? ScanKind.REST_CHECKED : kind,
-                    beganAt - scan.lagMs(),
-                    covered);
-            reading = pages == null ? null : pages.read(begin);
-            parts.outbox().add(begin);
+                    history != null && history.hasSamples() ? ScanKind.REST_CHECKED : kind,
+                    beganAtMs - scan.lagMs(),
+                    parts);
+            reading = history == null ? null : history.read(begin);
+            queue.add(begin);
           });
     }
 
@@ -267,18 +287,18 @@ final class Scans {
             if (!scopeOpen) {
               throw new IllegalStateException("A scan put a row outside its scope.");
             }
-            staging.check(reading == null ? change : reading.pass(change, parts.time().now()));
-            if (staging.isFull()) {
+            BatchBuilder.check(change);
+            batch.add(reading == null ? change : reading.pass(change, clock.now()));
+            if (batch.isFull()) {
               flush();
             }
           });
-      parts.outbox().awaitRoom();
+      queue.applyBackPressure();
     }
 
     @Override
     public void unreadable(String key, String detail, Slice item) {
-      whileRunning(
-          () -> parts.outlet().reject(target.topic().channel(), "unreadable", detail, item));
+      whileRunning(() -> table.report("unreadable", detail, item));
       put(Change.unreadable(key, target.scope()));
     }
 
@@ -297,7 +317,7 @@ final class Scans {
 
     @Override
     public void pauseUntil(long epochMs) {
-      whileRunning(() -> link.pauseUntil(epochMs));
+      whileRunning(() -> requester.pauseUntil(epochMs));
     }
 
     void stop() {
@@ -314,15 +334,13 @@ final class Scans {
     }
 
     private boolean retriesLater(Reply reply) {
-      synchronized (parts.lock()) {
-        long nowMs = parts.time().now();
-        Budget budget = parts.environment().budget();
-        boolean told = reply.status() >= 400 && budget.obey(reply, nowMs);
+      synchronized (lock) {
+        boolean told = requester.obeyRetryAfter(reply);
         if (reply.status() != 429 || ++throttled >= THROTTLED_TRIES) {
           return !isRunning();
         }
         if (!told) {
-          budget.pauseUntil(nowMs + throttled * THROTTLED_PAUSE_MS, nowMs);
+          requester.pauseUntil(clock.now() + throttled * THROTTLED_PAUSE_MS);
         }
         exchange = null;
         return true;
@@ -330,7 +348,7 @@ final class Scans {
     }
 
     private void pageEnded(@Nullable Exception cause) {
-      synchronized (parts.lock()) {
+      synchronized (lock) {
         if (!isRunning()) {
           return;
         }
@@ -342,15 +360,15 @@ final class Scans {
         if (cause == null) {
           advance();
         } else {
-          finish(parts.redactor().cause(cause));
+          finish(redactor.cause(cause));
         }
       }
     }
 
     private void finish(@Nullable String failure) {
       stop();
-      scan.ended(failure == null, link);
-      parts.outlet().flush();
+      scan.ended(failure == null, context);
+      tables.flush();
       report(target.scope(), request.id(), scan.isPartial(), failure);
       if (failure == null) {
         scan.alsoProven().forEach(scope -> report(scope, Event.Outcome.UNCHANGED, false, null));
@@ -358,34 +376,30 @@ final class Scans {
     }
 
     private void report(String scope, String requestId, boolean partial, @Nullable String failure) {
-      parts
-          .outlet()
-          .outcome(
-              new Event.Outcome(
-                  target.topic(),
-                  parts.time().now(),
-                  scope,
-                  requestId,
-                  beganAt,
-                  scan.lagMs(),
-                  partial,
-                  failure));
+      table.scanEnded(
+          new Event.Outcome(
+              target.topic(),
+              clock.now(),
+              scope,
+              requestId,
+              beganAtMs,
+              scan.lagMs(),
+              partial,
+              failure));
     }
 
     private void closeScope(boolean complete) {
       flush();
       if (scopeOpen) {
         scopeOpen = false;
-        long atMs = parts.time().next();
-        parts
-            .outbox()
-            .add(
-                new Event.End(
-                    target.topic(),
-                    atMs,
-                    target.scope(),
-                    complete,
-                    reading == null ? 0 : reading.reachesMs()));
+        long atMs = clock.next();
+        queue.add(
+            new Event.End(
+                target.topic(),
+                atMs,
+                target.scope(),
+                complete,
+                reading == null ? 0 : reading.reachesMs()));
         if (reading != null) {
           reading.end(complete, atMs);
         }
@@ -393,13 +407,13 @@ final class Scans {
     }
 
     private void flush() {
-      if (!staging.isEmpty()) {
-        parts.outbox().add(staging.drain(Origin.REPAIR, parts.time().now()));
+      if (!batch.isEmpty()) {
+        queue.add(batch.drain(Origin.REPAIR, clock.now()));
       }
     }
 
     private void whileRunning(Runnable action) {
-      synchronized (parts.lock()) {
+      synchronized (lock) {
         if (!isRunning()) {
           throw new CancellationException();
         }

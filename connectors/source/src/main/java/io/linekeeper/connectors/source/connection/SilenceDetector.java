@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.source.connection;
 
 /** When one stream has been heard from, and so whether its present silence is ominous. */
-final class Rhythm {
+final class SilenceDetector {
   /** The shortest silence that counts. A pause of the network or of a JVM is usually shorter. */
   private static final long BUSY_QUIET_MS = 5_000;
 
@@ -30,7 +30,7 @@ final class Rhythm {
   private long burstAtMs;
   private long beforeBurstMs;
 
-  Rhythm(long longestQuietMs, long openedAtMs) {
+  SilenceDetector(long longestQuietMs, long openedAtMs) {
     this.longestQuietMs = longestQuietMs;
     this.openedAtMs = openedAtMs;
     frameAtMs = openedAtMs;

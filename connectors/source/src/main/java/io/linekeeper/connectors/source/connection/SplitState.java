@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** A split as of the last event that Flink took. Guarded by its {@link Outbox}. */
-final class RunningSplit {
+final class SplitState {
   /** Sealing waits for a checkpoint, since a cursor can change with every frame. */
   Supplier<byte[]> sealedCursor;
 
@@ -19,19 +19,26 @@ final class RunningSplit {
   final Map<String, SavedOffsets> offsets;
 
   /** The last anchor's offsets, which the next anchor makes safe. */
-  final Map<String, SavedOffsets> anchored = new HashMap<>();
+  private final Map<String, SavedOffsets> anchored = new HashMap<>();
 
-  private final Split restored;
+  final Split restored;
   private final long run;
   private long position;
 
-  RunningSplit(Split restored, long nowMs) {
+  SplitState(Split restored, long nowMs) {
     this.restored = restored;
     this.sealedCursor = restored::sealedCursor;
     this.memo = restored.memo();
     this.fingerprint = restored.fingerprint();
     this.offsets = new TreeMap<>(restored.offsets());
     this.run = Math.max(nowMs, restored.run() + 1);
+  }
+
+  void anchor(String channel, SavedOffsets end) {
+    SavedOffsets previous = anchored.put(channel, end);
+    if (previous != null) {
+      offsets.put(channel, previous);
+    }
   }
 
   Emitted number(Event event, boolean journaled) {

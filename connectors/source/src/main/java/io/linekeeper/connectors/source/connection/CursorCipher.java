@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * connection's fingerprint, so a cursor opens only with the key and the filters that it was made
  * by.
  */
-final class CursorSeal {
+final class CursorCipher {
   private static final int NONCE_BYTES = 12;
   private static final int TAG_BITS = 128;
   private static final SecureRandom NONCES = new SecureRandom();
@@ -25,7 +25,7 @@ final class CursorSeal {
   private final String apiKey;
   private final String fingerprint;
 
-  CursorSeal(String apiKey, String fingerprint) {
+  CursorCipher(String apiKey, String fingerprint) {
     this.apiKey = apiKey;
     this.fingerprint = fingerprint;
   }

@@ -6,9 +6,9 @@ import io.linekeeper.schema.event.Event;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs the updates of one channel that could not be used against those that could. */
-final class Discards {
+final class DiscardTracker {
   /** This many frames of discards, with next to nothing between them, end trust. */
-  private static final int STARVING_FRAMES = 5;
+  private static final int FRAMES_THAT_END_TRUST = 5;
 
   /**
    * A new kind of frame may be this many times as frequent as the usable ones, and cost nothing.
@@ -26,7 +26,7 @@ final class Discards {
   private long reportAtMs;
   private long sampleAtMs;
 
-  Discards(TopicId topic) {
+  DiscardTracker(TopicId topic) {
     this.topic = topic;
   }
 
@@ -39,25 +39,22 @@ final class Discards {
     return sample;
   }
 
-  void frameEnded(boolean usable) {
+  /** Returns what is to be reported now, or null. */
+  Event.@Nullable Evidence frameEnded(boolean usable, long nowMs) {
     frames =
         Math.max(
             0,
             Math.min(
                 MAX_FRAMES, frames + (inThisFrame ? 1 : 0) - (usable ? FRAMES_PER_USABLE : 0)));
-    if (inThisFrame && frames == STARVING_FRAMES) {
+    if (inThisFrame && frames == FRAMES_THAT_END_TRUST) {
       reportAtMs = 0;
     }
     inThisFrame = false;
-  }
-
-  /** What is to be reported now, or null. */
-  Event.@Nullable Evidence report(long nowMs) {
     if (unreported == 0 || nowMs < reportAtMs) {
       return null;
     }
     Event.Evidence.Kind kind =
-        frames >= STARVING_FRAMES
+        frames >= FRAMES_THAT_END_TRUST
             ? Event.Evidence.Kind.ONLY_DISCARDED
             : Event.Evidence.Kind.DISCARDED;
     Event.Evidence evidence = new Event.Evidence(topic, nowMs, Scope.WHOLE, kind, unreported);

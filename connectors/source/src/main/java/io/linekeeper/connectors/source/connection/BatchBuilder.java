@@ -11,30 +11,34 @@ import io.linekeeper.schema.event.Batch;
 import io.linekeeper.schema.event.Event;
 
 /** Collects one topic's changes until they leave as a {@link Event.Rows}. */
-final class Staging {
+final class BatchBuilder {
 
-  /** Small enough to stream a board through little memory, large enough to amortize a batch. */
+  /**
+   * Small enough to stream a large page through little memory, large enough to amortize a batch.
+   */
   private static final int BATCH_BYTES = 256 * 1024;
 
   private final TopicId topic;
   private final Batch.Packer packer = new Batch.Packer();
 
-  Staging(TopicId topic) {
+  BatchBuilder(TopicId topic) {
     this.topic = topic;
   }
 
-  /** Adds a change from a provider. */
-  void check(Change change) {
+  /** Refuses a change that no provider may make. */
+  static void check(Change change) {
     if (change.key().isEmpty()
         || change.key().length() > MAX_KEY_CHARS
         || change.scope().length() > MAX_KEY_CHARS) {
       throw new UnreadableException(
           "a row's id is empty or longer than " + MAX_KEY_CHARS + " characters");
     }
+    if (change.kind().isReserved()) {
+      throw new IllegalArgumentException("Only the engine makes a " + change.kind() + " change.");
+    }
     if (change.kind().hasRow() && !Json.trusted(change.body()).isObject()) {
       throw new UnreadableException("a row is not a JSON object");
     }
-    add(change);
   }
 
   void add(Change change) {

@@ -3,13 +3,13 @@ package io.linekeeper.connectors.source.connection;
 import java.util.function.LongSupplier;
 
 /** A connection's time: it never runs backward, and no two scans or ticks share an instant. */
-final class Timeline {
+final class ConnectionClock {
   private static final long MAX_LEAD_MS = 20;
 
   private final LongSupplier clockMs;
   private long lastMs;
 
-  Timeline(LongSupplier clockMs) {
+  ConnectionClock(LongSupplier clockMs) {
     this.clockMs = clockMs;
   }
 

@@ -10,7 +10,7 @@ import java.util.Set;
  * is never silent, and yet nothing that it has given is current. Only a stream that has once been
  * on time is judged, so a clock that is simply wrong costs nothing.
  */
-final class Delay {
+final class LagDetector {
   private static final long LATE_MS = 2 * Event.Evidence.STREAM_DELAY_MS;
 
   /** What a stall has held up comes in a burst that is over sooner. */

@@ -1,0 +1,26 @@
+package io.linekeeper.connectors.api;
+
+/** For a provider that sends old frames again when a stream resumes from a cursor. */
+public interface Replay {
+  /**
+   * What comes now may be a replay, with a hole anywhere. It proves nothing, and keeps the gap
+   * open. It ends by itself at a change that is stamped later than the stream's opening.
+   */
+  void begin();
+
+  boolean isOpen();
+
+  void end();
+
+  /**
+   * Holds every change back, because they repeat old ones. They are dropped if the attempt ends, as
+   * it does when they pass a size or a time limit.
+   */
+  void hold();
+
+  /** Lets the held changes go as one batch, of which only the net change is published. */
+  void release();
+
+  /** Drops the held changes, and the cursor that stood for them. */
+  void drop();
+}
