@@ -335,12 +335,13 @@ final class ScanRunner {
 
     private boolean retriesLater(Reply reply) {
       synchronized (lock) {
+        long nowMs = clock.now();
         boolean told = requester.obeyRetryAfter(reply);
         if (reply.status() != 429 || ++throttled >= THROTTLED_TRIES) {
           return !isRunning();
         }
         if (!told) {
-          requester.pauseUntil(clock.now() + throttled * THROTTLED_PAUSE_MS);
+          requester.pauseUntil(nowMs + throttled * THROTTLED_PAUSE_MS);
         }
         exchange = null;
         return true;
