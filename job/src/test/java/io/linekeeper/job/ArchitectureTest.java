@@ -4,6 +4,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
@@ -11,29 +12,30 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.linekeeper.job.config.Providers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The boundaries that let a provider be one package, and the simulation run production code. */
+/** The boundaries that let a provider be a plug-in, and the simulation run production code. */
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.linekeeper");
 
-  private static final String[] DIALECTS =
-      Providers.load().stream()
-          .map(dialect -> dialect.getClass().getPackageName() + "..")
-          .toArray(String[]::new);
-
-  private static final DescribedPredicate<JavaClass> SEAM_AND_DIALECTS =
-      resideInAnyPackage(DIALECTS)
-          .or(resideInAnyPackage("..connectors.dialect..", "..connectors.json.."));
+  private static final String API = "io.linekeeper.connectors.api..";
+  private static final String PROVIDERS = "io.linekeeper.connectors.providers..";
+  private static final Pattern PROVIDERS_WORD =
+      Pattern.compile(
+          "(?<![a-zA-Z])(?i:book|board|game|odds|league)|Book|Board|Game|Odds|League|(?i:sharpapi|unabated|sportradar)");
 
   /** What the simulation runs: all but the shells that tie it to Flink. */
   private static final DescribedPredicate<JavaClass> LOGIC =
-      SEAM_AND_DIALECTS
-          .or(resideInAnyPackage("..connectors.driver..", "..job.guard..", "..job.supervisor.."))
+      resideInAnyPackage(
+              API, PROVIDERS, "..source.connection..", "..job.guard..", "..job.supervisor..")
           .and(
               DescribedPredicate.describe(
                   "are no Flink shell",
@@ -43,35 +45,66 @@ class ArchitectureTest {
                               ".*\\.(\\w+Operator|KeyedStorages|Router|\\w+Metrics)(\\$.*)?")));
 
   @Test
-  void aDialectKnowsOnlyTheSeamAndPlainData() {
+  void theApiNeedsOnlyTheJdkAndJacksonsParser() {
     classes()
-        .that(SEAM_AND_DIALECTS)
+        .that()
+        .resideInAPackage(API)
         .should()
-        .onlyDependOnClassesThat(
-            SEAM_AND_DIALECTS.or(
-                resideInAnyPackage(
-                    "java..",
-                    "org.jspecify..",
-                    "com.fasterxml.jackson.core..",
-                    "io.linekeeper.schema",
-                    "io.linekeeper.schema.event",
-                    "io.linekeeper.schema.message",
-                    "")))
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(API, "java..", "org.jspecify..", "com.fasterxml.jackson.core..", "")
         .check(CLASSES);
   }
 
   @Test
-  void dialectsDoNotKnowEachOtherAndOnlyTheRegistryKnowsThem() {
-    for (String dialect : DIALECTS) {
-      noClasses()
-          .that()
-          .resideOutsideOfPackage(dialect)
-          .and()
-          .doNotHaveFullyQualifiedName(Providers.class.getName())
-          .should()
-          .dependOnClassesThat()
-          .resideInAPackage(dialect)
-          .check(CLASSES);
+  void aProviderSeesTheApiAlone() {
+    classes()
+        .that()
+        .resideInAPackage(PROVIDERS)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            PROVIDERS, API, "java..", "org.jspecify..", "com.fasterxml.jackson.core..", "")
+        .check(CLASSES);
+  }
+
+  @Test
+  void nothingKnowsAProviderButItself() {
+    slices()
+        .matching("..connectors.providers.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .check(CLASSES);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(PROVIDERS)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(PROVIDERS)
+        .check(CLASSES);
+  }
+
+  @Test
+  void noInterfaceOfTheApiHasMoreThanElevenMethods() {
+    assertThat(CLASSES.that(resideInAnyPackage(API)))
+        .filteredOn(JavaClass::isInterface)
+        .isNotEmpty()
+        .allSatisfy(
+            type ->
+                assertThat(type.getAllMethods())
+                    .as(type.getName())
+                    .filteredOn(
+                        method ->
+                            method.getOwner().isInterface()
+                                && !method.getName().startsWith("lambda$"))
+                    .hasSizeLessThanOrEqualTo(11));
+  }
+
+  @Test
+  void theEngineHasNoProvidersWordInANameOrAComment() throws IOException {
+    try (Stream<Path> tree = Files.walk(Path.of("../connectors/source/src/main/java"))) {
+      for (Path file : tree.filter(Files::isRegularFile).toList()) {
+        assertThat(Files.readAllLines(file)).as("%s", file).noneMatch(PROVIDERS_WORD.asPredicate());
+      }
     }
   }
 
@@ -106,7 +139,7 @@ class ArchitectureTest {
   void onlyTheTransportHasSockets() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("..connectors.transport..", "..simulator..")
+        .resideOutsideOfPackages("..source.transport..", "..simulator..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
@@ -138,7 +171,20 @@ class ArchitectureTest {
   }
 
   @Test
-  void theConnectorsPackagesHaveNoCycles() {
-    slices().matching("io.linekeeper.connectors.(*)..").should().beFreeOfCycles().check(CLASSES);
+  void theApiIsBelowTheFormatsTheyAreBelowTheEngineAndThatIsBelowTheJob() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.linekeeper.schema..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..connectors.source..")
+        .check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAnyPackage("io.linekeeper.schema..", "io.linekeeper.connectors..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.linekeeper.job..")
+        .check(CLASSES);
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A REST read of one scope, a page at a time. Scans of different scopes run side by side. {@context
+ * A REST read of one scope, a page at a time. Scans of different scopes run side by side. {@link
  * #read} runs beside the session's callbacks, so it must not touch the session's state; the other
  * methods may.
  */
@@ -45,7 +45,7 @@ public interface Scan {
      * The same for pages of doubtful coverage. Their rows only correct the held ones, and a key
      * that only one side has is a gap.
      *
-     * @param parts the only {@context ScanRules#part}s that the pages cover; empty for all
+     * @param parts the only {@link ScanRules#part}s that the pages cover; empty for all
      */
     void beginCorrecting(List<String> parts);
 

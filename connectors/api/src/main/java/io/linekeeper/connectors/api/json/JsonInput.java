@@ -26,7 +26,7 @@ public final class JsonInput {
   /** Why input past {@link #MAX_BYTES} is refused. */
   public static final String TOO_LARGE = "it is larger than " + (MAX_BYTES >> 20) + " MiB";
 
-  /** Real rows nest less than 10 deep, and a board 14. */
+  /** Real rows nest less than 10 deep, and the deepest real page 14. */
   public static final int MAX_DEPTH = 64;
 
   /** A refusal is logged and published, and what it refuses may be anything. */
