@@ -7,10 +7,10 @@ import io.linekeeper.job.config.KafkaSettings;
 import io.linekeeper.job.guard.Router;
 import io.linekeeper.job.kafka.JournalRecords;
 import io.linekeeper.job.kafka.KafkaJournal;
-import io.linekeeper.job.kafka.Owners;
 import io.linekeeper.job.kafka.ReplayTopics;
 import io.linekeeper.job.kafka.Sinks;
 import io.linekeeper.job.kafka.StatusSink;
+import io.linekeeper.job.kafka.SubmissionIds;
 import io.linekeeper.job.kafka.SubtaskKafkaClients;
 import io.linekeeper.job.kafka.TopicAdmin;
 import io.linekeeper.job.kafka.Topics;
@@ -55,7 +55,7 @@ public final class Topology {
   public static void wire(StreamExecutionEnvironment env, JobConfig config) {
     KafkaSettings kafka = config.kafka();
     Topics topics = new Topics(kafka);
-    String owner = Owners.next();
+    String owner = SubmissionIds.next();
 
     DataStream<Emitted> emitted =
         source(env, FeedSource.live(config.feeds(), () -> new SubtaskKafkaClients(config, owner)));

@@ -40,9 +40,7 @@ class ArchitectureTest {
               DescribedPredicate.describe(
                   "are no Flink shell",
                   type ->
-                      !type.getName()
-                          .matches(
-                              ".*\\.(\\w+Operator|KeyedStorages|Router|\\w+Metrics)(\\$.*)?")));
+                      !type.getName().matches(".*\\.(\\w+Operator|Router|\\w+Metrics)(\\$.*)?")));
 
   @Test
   void theApiNeedsOnlyTheJdkAndJacksonsParser() {

@@ -1,2 +1,2 @@
-/** The few words that events and state share: a topic, a run of bytes, a shard. */
+/** How a topic's keys are divided into shards, on which both events and state depend. */
 package io.linekeeper.schema;

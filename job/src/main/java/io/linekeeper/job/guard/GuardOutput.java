@@ -5,7 +5,7 @@ import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.message.Outgoing;
 
-/** Where the guard's records and findings go. */
+/** Where the guard's records and reports go. */
 public interface GuardOutput {
   /** A record for a data topic or for rejects. */
   void publish(Outgoing record);

@@ -15,7 +15,10 @@ import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.util.Collector;
 
-/** Sends each batch to its shard, each marker to every shard, and each finding to one. */
+/**
+ * Sends each batch of rows to its shard, evidence and rejects to one shard, and every other event
+ * to all shards.
+ */
 public final class Router implements FlatMapFunction<Emitted, ShardEvent> {
   private static final long serialVersionUID = 1L;
 

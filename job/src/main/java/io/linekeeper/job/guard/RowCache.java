@@ -1,7 +1,7 @@
 package io.linekeeper.job.guard;
 
 import io.linekeeper.connectors.api.Scope;
-import io.linekeeper.schema.format.Encoder;
+import io.linekeeper.schema.format.FormatEncoder;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.HeldRow;
 import java.util.ArrayList;
@@ -20,9 +20,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A checkpoint does not wait for it. A changed row is in the data topic by the time that a
  * checkpoint completes, and every start reads that topic back, so the topic is this cache's log.
- * The cache only has to keep pace with the source's anchors, which say where read-back will start:
- * what was dirty at one anchor is written behind, a little at a time, and is in storage by the
- * next.
+ * The cache only has to keep pace with {@code Event.Anchor}, by which the source moves the start of
+ * read-back forward. Say that anchors come at 0 s, 20 s and 40 s. A row that changed at 10 s is
+ * written to storage in the background after 20 s, and by 40 s at the latest. Only then may
+ * read-back start at the offsets of 20 s.
  */
 final class RowCache {
   private static final int IS_MARK = 1;
@@ -43,7 +44,7 @@ final class RowCache {
     HeldRow row;
     private final int stored;
 
-    /** The scope whose index has the key; null for a mark. */
+    /** The scope whose index has the key; null for a delete mark. */
     private @Nullable String indexedIn;
 
     private Entry(String key, HeldRow row, int stored) {
@@ -56,7 +57,7 @@ final class RowCache {
 
   private final long maxBytes;
   private final List<Shard> shards = new ArrayList<>();
-  private final Encoder<HeldRow> encoder = new Encoder<>(StateFormats.HELD_ROW);
+  private final FormatEncoder<HeldRow> encoder = new FormatEncoder<>(StateFormats.HELD_ROW);
   private long bytes;
 
   // Eviction goes round all slots of all shards.
@@ -128,7 +129,7 @@ final class RowCache {
       prefetched += rows.prefetch(key);
     }
 
-    /** The key's entry; a blank mark if nothing is known of it. */
+    /** The key's entry; a blank delete mark if nothing is known of it. */
     Entry load(String key) {
       int slot = rows.find(key);
       if (rows.isUsed(slot)) {
@@ -155,12 +156,12 @@ final class RowCache {
           kept | DIRTY | (entry.row.isMark() ? IS_MARK : 0));
       bytes += rows.bytes();
       if (entry.row.standing == HeldRow.Standing.OVERSIZED) {
-        // The topic cannot be this row's log.
+        // This row is not in the topic, so read-back could not restore it.
         write(rows.find(entry.key));
       }
     }
 
-    /** The keys of the rows, or of the marks, that pass the test, whether cached or not. */
+    /** The keys of the rows, or of the delete marks, that pass the test, whether cached or not. */
     List<String> select(boolean marks, Predicate<HeldRow> test) {
       List<String> keys = new ArrayList<>();
       forEach(
@@ -190,7 +191,7 @@ final class RowCache {
           .toList();
     }
 
-    /** Removes all trace of a mark. */
+    /** Removes all trace of a delete mark. */
     void forget(String key) {
       int slot = rows.find(key);
       if (rows.isUsed(slot)) {

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All the shards of one subtask. It hands each event to its shard, passes on what is meant for the
- * supervisor, and tells that which ticks a completed checkpoint covers. It has no Flink runtime
- * type, so the simulation runs it as it is.
+ * supervisor, and reports the newest tick that a completed checkpoint covers. It has no Flink
+ * runtime type, so the simulation runs it as it is.
  */
 public final class RowGuard {
   /** If checkpoints keep failing, forgetting the oldest only delays a status. */
@@ -141,15 +141,15 @@ public final class RowGuard {
     if (shard.guard != null) {
       shard.guard.accept(tick);
     }
-    Map<String, Event.Unfit> unfit = new TreeMap<>();
-    shard.state.unfit.values().forEach(row -> unfit.putIfAbsent(row.scope(), row));
+    Map<String, Event.UnpublishableRow> unpublishable = new TreeMap<>();
+    shard.state.unpublishable.values().forEach(row -> unpublishable.putIfAbsent(row.scope(), row));
     output.report(
         new Event.Progress(
             tick.topic(),
             tick.at(),
             routed.shard(),
             shard.durableAt,
-            List.copyOf(unfit.values()),
+            List.copyOf(unpublishable.values()),
             shard.state.doubts.size()));
   }
 

@@ -13,7 +13,7 @@ import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
-import io.linekeeper.schema.state.Unsettled;
+import io.linekeeper.schema.state.PendingUpdates;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,10 +27,10 @@ final class ScanArbiter {
   private final RowRules rules;
   private final ScanRules scanRules;
   private final DriftRules driftRules;
-  private final Losses losses;
-  private final Corrections corrections;
+  private final OpenGaps gaps;
+  private final MissedChangeDetector missedChanges;
   private final Tally tally;
-  private final Findings findings;
+  private final ShardReporter reporter;
 
   /**
    * By scope and key, the open scans' rows that may be older than the held ones or would settle a
@@ -40,46 +40,50 @@ final class ScanArbiter {
   private final Map<String, Map<String, Change>> waiting = new HashMap<>();
 
   ScanArbiter(
-      RowRules rules, Losses losses, Corrections corrections, Tally tally, Findings findings) {
+      RowRules rules,
+      OpenGaps gaps,
+      MissedChangeDetector missedChanges,
+      Tally tally,
+      ShardReporter reporter) {
     this.rules = rules;
     this.scanRules = ScanRules.of(rules);
     this.driftRules = DriftRules.of(rules);
-    this.losses = losses;
-    this.corrections = corrections;
+    this.gaps = gaps;
+    this.missedChanges = missedChanges;
     this.tally = tally;
-    this.findings = findings;
+    this.reporter = reporter;
   }
 
   /**
    * A change from REST, whose data may be as old as the scan's {@code asOf}.
    *
    * <p>Say that REST trails by 30 s and a scan begins at 12:01:00, so its {@code asOf} is 12:00:30.
-   * A key that the stream changed or removed at 12:00:45 is shielded: REST may not know of that
-   * yet, so its row wins only with a higher version. A key last touched at 12:00:10 is not: REST
-   * knows of that touch, so any difference is something that we missed. REST then wins, unless its
-   * version is lower, which {@link #settleLower} weighs once the whole page is in.
+   * A key that the stream changed or removed at 12:00:45 is shielded from the scan: REST may not
+   * know of that yet, so its row wins only with a higher version. A key last updated at 12:00:10 is
+   * not: REST knows of that update, so any difference is something that we missed. REST then wins,
+   * unless its version is lower, which {@link #settleLower} weighs once the whole page is in.
    */
-  void accept(Edit edit, Change change, Event.Begin scan, long at) {
+  void accept(RowEdit edit, Change change, Event.Begin scan, long at) {
     HeldRow row = edit.row;
-    Unsettled unsettled = row.unsettled;
+    PendingUpdates pending = row.pending;
     boolean shielded = row.heardAt() >= scan.asOf();
     row.seenAt = scan.at();
     if (change.kind() == Change.Kind.SAME) {
-      if (unsettled != null && unsettled.doubt() == Doubt.OLDER_PAGE) {
+      if (pending != null && pending.doubt() == Doubt.OLDER_PAGE) {
         keepForEnd(
             scan,
             new Change(
                 Change.Kind.REPLACE,
                 change.key(),
                 change.scope(),
-                Slice.of(unsettled.updates()),
+                Slice.of(pending.updates()),
                 Slice.of(row.context)));
       }
     } else if (change.kind() == Change.Kind.UNREADABLE) {
       if (scan.kind().isFullRest() && !shielded) {
         edit.remove(HeldRow.Standing.UNREADABLE, change.scope());
       } else if (!shielded && edit.removal != HeldRow.Standing.UNREADABLE) {
-        findings.gap(
+        reporter.gap(
             scan.scope(),
             GapReason.UNREADABLE,
             "REST's row for " + change.key() + " cannot be read, and so confirms nothing.");
@@ -89,15 +93,15 @@ final class ScanArbiter {
         keysDiffer(edit, scan);
       }
     } else {
-      weigh(edit, change, scan, at, null);
+      compareAndApply(edit, change, scan, at, null);
     }
   }
 
   /** A scan that only corrects cannot add or remove the key, so a snapshot has to decide. */
-  void keysDiffer(Edit edit, Event.Begin scan) {
-    findings.keysDiffer(scan.scope(), edit.entry.key);
-    if (losses.untilMs(scan.scope()) == 0) {
-      corrections.dispute(edit.entry.key, scan);
+  void keysDiffer(RowEdit edit, Event.Begin scan) {
+    reporter.keysDiffer(scan.scope(), edit.entry.key);
+    if (gaps.untilMs(scan.scope()) == 0) {
+      missedChanges.dispute(edit.entry.key, scan);
     }
   }
 
@@ -107,16 +111,16 @@ final class ScanArbiter {
   }
 
   /** One of those rows, once its scan is complete. */
-  void acceptAtEnd(Edit edit, Change change, Event.Begin scan, Event.End end) {
-    weigh(edit, change, scan, end.at(), end);
+  void acceptAtEnd(RowEdit edit, Change change, Event.Begin scan, Event.End end) {
+    compareAndApply(edit, change, scan, end.at(), end);
   }
 
   /**
    * A lower version is the provider's own correction if its page also holds a change that was made
-   * after the held version came, or if that version's time had not yet come. Otherwise the page may
-   * just be stale, and the key is in doubt.
+   * after the held version came, or if that version was stamped in the future. Otherwise the page
+   * may just be stale, and the key is in doubt.
    */
-  private void settleLower(Edit edit, Change change, Event.Begin scan, Event.End end) {
+  private void settleLower(RowEdit edit, Change change, Event.Begin scan, Event.End end) {
     if (end.reaches() > edit.row.versionAt || edit.row.version.isAheadOf(edit.row.versionAt)) {
       take(edit, change, scan, end.at());
     } else if (change.kind() != Change.Kind.REMOVE) {
@@ -124,14 +128,15 @@ final class ScanArbiter {
       Slice body = change.body();
       byte[] kept = Arrays.copyOfRange(body.array(), body.offset(), body.offset() + body.length());
       edit.place(change.scope());
-      edit.row.unsettled = new Unsettled(Doubt.OLDER_PAGE, kept, true, end.at(), 0);
+      edit.row.pending = new PendingUpdates(Doubt.OLDER_PAGE, kept, true, end.at(), 0);
     }
   }
 
   /**
    * @param end null while the scan is open
    */
-  private void weigh(Edit edit, Change change, Event.Begin scan, long at, Event.@Nullable End end) {
+  private void compareAndApply(
+      RowEdit edit, Change change, Event.Begin scan, long at, Event.@Nullable End end) {
     HeldRow row = edit.row;
     boolean shielded = row.heardAt() >= scan.asOf();
     Json scanned = Json.trusted(change.body());
@@ -142,22 +147,21 @@ final class ScanArbiter {
       return;
     }
     Version.Order order = order(scanned, edit.body, row.version);
-    Unsettled unsettled = row.doubt() == Doubt.OLDER_PAGE ? null : row.unsettled;
+    PendingUpdates pending = row.doubt() == Doubt.OLDER_PAGE ? null : row.pending;
     boolean settles =
-        unsettled != null
-            && scan.asOf() > losses.untilMs(scan.scope())
-            && (!shielded || scan.asOf() > unsettled.sinceMs());
+        pending != null
+            && scan.asOf() > gaps.untilMs(scan.scope())
+            && (!shielded || scan.asOf() > pending.sinceMs());
     boolean mayFail = end == null && scan.kind().isFullRest();
     if (settles && mayFail) {
       keepForEnd(scan, change);
-    } else if (unsettled != null && settles && shielded) {
-      applyOver(edit, change, scan, at, unsettled, order);
-    } else if (unsettled != null && !settles && unsettled.doubt() != null) {
+    } else if (pending != null && settles && shielded) {
+      applyOver(edit, change, scan, at, pending, order);
+    } else if (pending != null && !settles && pending.doubt() != null) {
       supplement(edit, change, "rest-lag");
     } else if (shielded) {
-      // A removal may have no version of its own, so a row that is newer than its mark proves
-      // nothing.
-      // Nor does a time that has not come yet.
+      // A removal may have no version of its own, so a row that is newer than its delete mark
+      // proves nothing. Nor does a version that is stamped in the future.
       boolean wins =
           newer
               && order == Version.Order.NEWER
@@ -165,7 +169,7 @@ final class ScanArbiter {
               && !version.isAheadOf(at);
       if (wins && mayBeBackdated(row)) {
         supplement(edit, change, "version-conflict");
-        row.unsettled = Unsettled.since(Doubt.VERSION_CONFLICT, row.heardAt(), row.heardAt());
+        row.pending = PendingUpdates.since(Doubt.VERSION_CONFLICT, row.heardAt(), row.heardAt());
       } else if (wins) {
         take(edit, change, scan, at);
       } else {
@@ -176,10 +180,10 @@ final class ScanArbiter {
       }
     } else if (mayFail && order == Version.Order.TIED && waitsForEnd(edit, scanned, scan)) {
       keepForEnd(scan, change);
-    } else if (order != Version.Order.OLDER || isConfirmed(scanned, unsettled)) {
+    } else if (order != Version.Order.OLDER || isConfirmed(scanned, pending)) {
       take(edit, change, scan, at);
     } else if (!edit.body.isMissing() && scanRules.reload(edit.body, scanned).equals(edit.body)) {
-      row.unsettled = null;
+      row.pending = null;
     } else if (end == null) {
       keepForEnd(scan, change);
     } else {
@@ -192,7 +196,7 @@ final class ScanArbiter {
    * So a row that differs without being newer waits, unless it is a new key and nothing could show
    * the page to trail, as in a first load.
    */
-  private boolean waitsForEnd(Edit edit, Json scanned, Event.Begin scan) {
+  private boolean waitsForEnd(RowEdit edit, Json scanned, Event.Begin scan) {
     if (rules.version(scanned).equals(Version.NONE)) {
       return false;
     }
@@ -202,8 +206,9 @@ final class ScanArbiter {
   }
 
   /**
-   * Whether the held version came in a live frame although its time was long past. It may then be
-   * the provider's latest word, and a higher version on a trailing page the one that it replaced.
+   * Whether the held version came in a live frame with a time that was long past. It may then be
+   * the provider's newest all the same, and a higher version on a trailing page the one that it
+   * replaced.
    */
   private static boolean mayBeBackdated(HeldRow row) {
     return row.versionAt <= row.touchedAt
@@ -216,8 +221,8 @@ final class ScanArbiter {
   }
 
   /** Whether the page has the very version that the stream sent last. */
-  private boolean isConfirmed(Json scanned, @Nullable Unsettled unsettled) {
-    Json updates = unsettled == null ? Json.MISSING : Json.trusted(Slice.of(unsettled.updates()));
+  private boolean isConfirmed(Json scanned, @Nullable PendingUpdates pending) {
+    Json updates = pending == null ? Json.MISSING : Json.trusted(Slice.of(pending.updates()));
     Version sent = rules.version(updates);
     return !sent.equals(Version.NONE) && order(scanned, updates, sent) == Version.Order.TIED;
   }
@@ -231,37 +236,37 @@ final class ScanArbiter {
    * updates have the new price.
    */
   private void applyOver(
-      Edit edit,
+      RowEdit edit,
       Change change,
       Event.Begin scan,
       long at,
-      Unsettled unsettled,
+      PendingUpdates pending,
       Version.Order toHeld) {
     Json scanned = Json.trusted(change.body());
-    Json updates = Json.trusted(Slice.of(unsettled.updates()));
+    Json updates = Json.trusted(Slice.of(pending.updates()));
     Version version = rules.version(scanned);
     Version.Order order = order(updates, scanned, version);
-    boolean accepted = unsettled.doubt() == null || unsettled.doubt() == Doubt.PARTIAL_UPDATE;
-    // They may then be the provider's latest word, whatever the time on the page's row.
-    boolean backdated = isLongPast(rules.madeAtMs(updates), unsettled.lastAtMs());
+    boolean accepted = pending.doubt() == null || pending.doubt() == Doubt.PARTIAL_UPDATE;
+    // Backdated updates may be the provider's newest, whatever the time on the page's row.
+    boolean backdated = isLongPast(rules.madeAtMs(updates), pending.lastAtMs());
     if (accepted && !backdated && order == Version.Order.OLDER && toHeld == Version.Order.NEWER) {
       take(edit, change, scan, at);
       return;
     }
     boolean follows =
         order == Version.Order.NEWER
-            || (order == Version.Order.TIED && unsettled.doubt() != Doubt.LATE_FRAME);
+            || (order == Version.Order.TIED && pending.doubt() != Doubt.LATE_FRAME);
     if (!follows || updates.isMissing() || change.kind() == Change.Kind.REMOVE) {
       supplement(edit, change, "rest-lag");
       return;
     }
-    Json streamed = unsettled.replaces() ? updates : rules.merge(edit.body, updates);
+    Json streamed = pending.replaces() ? updates : rules.merge(edit.body, updates);
     Json next =
-        unsettled.replaces() ? updates : rules.merge(scanRules.reload(edit.body, scanned), updates);
+        pending.replaces() ? updates : rules.merge(scanRules.reload(edit.body, scanned), updates);
     if (moves(streamed, next)) {
       edit.row.aheadUntil = at + Event.Evidence.STREAM_DELAY_MS;
-      if (unsettled.doubt() == null && driftRules.isStreamed(streamed, next)) {
-        corrections.add(change.key(), streamed, next, scan, at);
+      if (pending.doubt() == null && driftRules.isStreamed(streamed, next)) {
+        missedChanges.add(change.key(), streamed, next, scan, at);
       }
     } else {
       next = scanRules.supplement(streamed, next);
@@ -271,8 +276,8 @@ final class ScanArbiter {
     edit.setVersion(version.highest(rules.version(updates)), at);
     edit.row.touchedAt = edit.row.heardAt();
     edit.row.wholeAt = Math.max(edit.row.wholeAt, scan.asOf());
-    edit.row.unsettled = null;
-    if (unsettled.doubt() == null) {
+    edit.row.pending = null;
+    if (pending.doubt() == null) {
       // A field that one of those updates set may have changed again, unseen.
       collectUpdates(edit.row, scan, at);
     }
@@ -283,20 +288,20 @@ final class ScanArbiter {
    * they are collected from now on, for the next scan to apply over its own row.
    */
   private void collectUpdates(HeldRow row, Event.Begin scan, long at) {
-    if (row.unsettled == null) {
-      row.unsettled = Unsettled.since(null, row.touchedAt, row.touchedAt);
+    if (row.pending == null) {
+      row.pending = PendingUpdates.since(null, row.touchedAt, row.touchedAt);
     }
-    findings.evidence(Event.Evidence.Kind.BUSY, scan.scope(), at);
+    reporter.evidence(Event.Evidence.Kind.BUSY, scan.scope(), at);
   }
 
-  private void take(Edit edit, Change change, Event.Begin scan, long at) {
+  private void take(RowEdit edit, Change change, Event.Begin scan, long at) {
     HeldRow row = edit.row;
     Json before = edit.body;
     Json scanned = Json.trusted(change.body());
     Version version = rules.version(scanned);
     boolean rises = version.hasReached(row.version);
     boolean caughtUp =
-        change.kind() != Change.Kind.REMOVE && isLastWordOfStream(scanned, row.unsettled);
+        change.kind() != Change.Kind.REMOVE && equalsLastStreamedRow(scanned, row.pending);
     // A row that one page left out, and that is back unchanged, gave the stream nothing to tell.
     boolean returns =
         before.isMissing() && !version.equals(Version.NONE) && version.equals(row.version);
@@ -304,7 +309,7 @@ final class ScanArbiter {
         returns
             || row.doubt() != null
             || !rises
-            || losses.untilMs(scan.scope()) != 0
+            || gaps.untilMs(scan.scope()) != 0
             || edit.removal == HeldRow.Standing.UNREADABLE;
     if (change.kind() == Change.Kind.REMOVE) {
       edit.remove(HeldRow.Standing.REMOVED, change.scope());
@@ -316,20 +321,20 @@ final class ScanArbiter {
       row.aheadUntil = caughtUp ? 0 : at + Event.Evidence.STREAM_DELAY_MS;
       edit.provenAt = 0;
       if (!expected && !edit.body.isMissing() && driftRules.isStreamed(before, edit.body)) {
-        corrections.add(change.key(), before, edit.body, scan, at);
+        missedChanges.add(change.key(), before, edit.body, scan, at);
       }
     }
     edit.setVersion(rises ? row.version.highest(version) : version, at);
     row.wholeAt = Math.max(row.wholeAt, scan.asOf());
-    row.unsettled = null;
+    row.pending = null;
   }
 
   /** A page that only agrees with the row that the stream sent last is not ahead of the stream. */
-  private boolean isLastWordOfStream(Json scanned, @Nullable Unsettled unsettled) {
-    return unsettled != null
-        && unsettled.replaces()
-        && unsettled.doubt() != Doubt.OLDER_PAGE
-        && !moves(Json.trusted(Slice.of(unsettled.updates())), scanned);
+  private boolean equalsLastStreamedRow(Json scanned, @Nullable PendingUpdates pending) {
+    return pending != null
+        && pending.replaces()
+        && pending.doubt() != Doubt.OLDER_PAGE
+        && !moves(Json.trusted(Slice.of(pending.updates())), scanned);
   }
 
   /** Whether the other row differs by more than what only REST has. */
@@ -339,7 +344,7 @@ final class ScanArbiter {
         && !scanRules.restates(held, other);
   }
 
-  private void supplement(Edit edit, Change change, String refusal) {
+  private void supplement(RowEdit edit, Change change, String refusal) {
     tally.add("refusedUpdates", refusal);
     if (!edit.body.isMissing() && change.kind() != Change.Kind.REMOVE) {
       edit.body = scanRules.supplement(edit.body, Json.trusted(change.body()));
@@ -352,7 +357,8 @@ final class ScanArbiter {
   }
 
   /**
-   * How one row stands to another, by their versions, those of their parts, and any weaker sign.
+   * Orders two rows by their versions, then by those of their parts, then by any weaker sign of
+   * age.
    */
   private Version.Order order(Json one, Json other, Version othersVersion) {
     Version.Order order = rules.version(one).comparedTo(othersVersion);

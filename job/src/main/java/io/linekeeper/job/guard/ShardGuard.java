@@ -16,8 +16,8 @@ import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
+import io.linekeeper.schema.state.PendingUpdates;
 import io.linekeeper.schema.state.ShardState;
-import io.linekeeper.schema.state.Unsettled;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -32,10 +32,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One shard of one topic: applies batches and scans to its rows. It reads no clock. */
 final class ShardGuard {
-  /** The first scan may come from a board older than the row; by the third, none will have it. */
+  /**
+   * How many scans are asked for a row's missing REST-only fields. The first may read data that is
+   * older than the row. If the third lacks the fields too, no later one will have them.
+   */
   private static final int MAX_LACK_SCANS = 3;
 
-  /** Longer than any provider's replay window, so that a repeated fact is still recognized. */
+  /** Longer than any provider's replay window, so that a repeated row is still recognized. */
   private static final long APPENDED_MARK_MS = 10 * 60_000;
 
   private final TopicId topic;
@@ -45,13 +48,13 @@ final class ShardGuard {
   private final ShardState state;
   private final RowCache cache;
   private final RowCache.Shard rows;
-  private final Publisher publisher;
-  private final Findings findings;
-  private final Losses losses;
-  private final Corrections corrections;
+  private final RowPublisher publisher;
+  private final ShardReporter reporter;
+  private final OpenGaps gaps;
+  private final MissedChangeDetector missedChanges;
   private final StreamArbiter stream;
   private final ScanArbiter pages;
-  private final Adopter adopter;
+  private final ReadBackApplier readBack;
   private @Nullable TopicComparison comparison;
   private long at;
 
@@ -69,35 +72,35 @@ final class ShardGuard {
     this.state = state;
     this.cache = cache;
     this.rows = rows;
-    this.publisher = new Publisher(topic, state, output);
-    this.findings = new Findings(topic.id(), output, publisher);
-    this.losses = new Losses(state);
-    this.corrections = new Corrections(rules, findings);
-    this.stream = new StreamArbiter(topic, losses, tally, findings);
-    this.pages = new ScanArbiter(rules, losses, corrections, tally, findings);
-    this.adopter = new Adopter(state, cache, rows, publisher, findings);
+    this.publisher = new RowPublisher(topic, state, output);
+    this.reporter = new ShardReporter(topic.id(), output, publisher);
+    this.gaps = new OpenGaps(state);
+    this.missedChanges = new MissedChangeDetector(rules, reporter);
+    this.stream = new StreamArbiter(topic, gaps, tally, reporter);
+    this.pages = new ScanArbiter(rules, gaps, missedChanges, tally, reporter);
+    this.readBack = new ReadBackApplier(state, cache, rows, publisher, reporter);
   }
 
   void accept(Event event) {
     at = event.at();
-    findings.begin(at);
+    reporter.begin(at);
     if (event instanceof Event.Rows batch) {
       apply(batch);
     } else if (event instanceof Event.Tick tick) {
-      corrections.tick(tick);
-      findings.ageDoubts(state.doubts);
+      missedChanges.tick(tick);
+      reporter.ageDoubts(state.doubts);
     } else if (event instanceof Event.Begin begin) {
       begin(begin);
     } else if (event instanceof Event.End end) {
       end(end);
     } else if (event instanceof Event.Gap gap) {
-      losses.add(gap.scope(), gap.until());
-      corrections.excuse();
+      gaps.add(gap.scope(), gap.until());
+      missedChanges.explainByGap();
     } else if (event instanceof Event.Outcome outcome) {
       afterScan(outcome);
     } else if (event instanceof Event.Scopes listing) {
       Set<String> names = listing.scopes().stream().map(Scope::name).collect(Collectors.toSet());
-      losses.listed(names);
+      gaps.listed(names);
       state.scans.keySet().retainAll(names);
     } else if (event instanceof Event.Retain retain) {
       retain(Set.copyOf(retain.scopes()));
@@ -109,14 +112,14 @@ final class ShardGuard {
         comparison.end(at);
       }
       comparison =
-          check.ends() ? null : new TopicComparison(rows, publisher, findings, check.durableAt());
+          check.ends() ? null : new TopicComparison(rows, publisher, reporter, check.durableAt());
     } else if (event instanceof Event.Republish) {
       republish();
     } else if (event instanceof Event.Reject reject) {
       publisher.reject(reject);
     }
     cache.trim();
-    findings.report();
+    reporter.report();
   }
 
   private void apply(Event.Rows event) {
@@ -125,7 +128,7 @@ final class ShardGuard {
     changes.forEach(change -> rows.prefetch(change.key()));
     Event.Begin ofTopic = state.scans.get(Scope.WHOLE);
     Event.Begin snapshot = ofTopic != null && ofTopic.kind() == ScanKind.SNAPSHOT ? ofTopic : null;
-    Map<String, Edit> edits = new LinkedHashMap<>(2 * changes.size());
+    Map<String, RowEdit> edits = new LinkedHashMap<>(2 * changes.size());
     for (Change change : changes) {
       if (change.kind() == Change.Kind.CHECKSUM) {
         if (comparison != null) {
@@ -134,23 +137,23 @@ final class ShardGuard {
       } else if (rules.appendOnly()) {
         append(change, event.origin());
       } else if (event.origin() == Origin.READ_BACK) {
-        adopter.accept(change, at);
+        readBack.accept(change, at);
       } else {
-        Edit edit = edits.computeIfAbsent(change.key(), key -> new Edit(rows.load(key)));
+        RowEdit edit = edits.computeIfAbsent(change.key(), key -> new RowEdit(rows.load(key)));
         if (event.origin() != Origin.REPAIR) {
-          corrections.onStreamed(change);
+          missedChanges.onStreamed(change);
           stream.accept(edit, change, event, snapshot);
         } else if (state.scans.get(change.scope()) != null) {
           pages.accept(edit, change, state.scans.get(change.scope()), at);
         }
       }
     }
-    for (Edit edit : edits.values()) {
+    for (RowEdit edit : edits.values()) {
       settle(edit, event.origin());
     }
   }
 
-  private void settle(Edit edit, Origin origin) {
+  private void settle(RowEdit edit, Origin origin) {
     HeldRow row = edit.row;
     Doubt doubt = row.doubt();
     if (origin == Origin.SNAPSHOT) {
@@ -163,7 +166,7 @@ final class ShardGuard {
         row.lack = lack;
         row.lackScans = 0;
         if (lack != 0 && origin != Origin.REPAIR) {
-          findings.chore(row.scope);
+          reporter.chore(row.scope);
         }
       }
     }
@@ -171,7 +174,7 @@ final class ShardGuard {
       publisher.index(edit.entry.key, row);
       // A partial update is in doubt because of a gap or another doubt, which bring their own scan.
       if (doubt != null && doubt != Doubt.PARTIAL_UPDATE) {
-        findings.doubt(edit.entry.key, row, at);
+        reporter.doubt(edit.entry.key, row, at);
       }
     }
     if (edit.orphaned) {
@@ -180,30 +183,30 @@ final class ShardGuard {
     rows.changed(edit.entry);
   }
 
-  private void noteCorrection(Edit edit) {
-    Event.Begin witness = corrections.witness(edit.entry.key);
-    if (witness == null
+  private void noteCorrection(RowEdit edit) {
+    Event.Begin contradictingScan = missedChanges.contradictingScan(edit.entry.key);
+    if (contradictingScan == null
         || edit.doubtBefore != null
         || edit.removal == HeldRow.Standing.UNREADABLE) {
       return;
     }
     Json held = edit.row.body == null ? Json.MISSING : Json.trusted(Slice.of(edit.row.body));
     if (held.isMissing() != edit.body.isMissing() || driftRules.isStreamed(held, edit.body)) {
-      corrections.add(edit.entry.key, held, edit.body, witness, at);
+      missedChanges.add(edit.entry.key, held, edit.body, contradictingScan, at);
     }
   }
 
-  /** Publishes a fact unless it has come before. Only a mark of it is kept. */
+  /** Publishes a row of an append-only topic unless it has come before. Only its hash is kept. */
   private void append(Change change, Origin origin) {
     if (change.kind() == Change.Kind.FOREIGN) {
       return;
     }
     HeldRow adopted = origin == Origin.READ_BACK ? StateFormats.heldRow(change.body()) : null;
-    byte[] fact = adopted == null ? change.body().toArray() : adopted.body;
-    if (fact == null) {
+    byte[] appended = adopted == null ? change.body().toArray() : adopted.body;
+    if (appended == null) {
       return;
     }
-    RowCache.Entry mark = rows.load(change.key() + "#" + UUID.nameUUIDFromBytes(fact));
+    RowCache.Entry mark = rows.load(change.key() + "#" + UUID.nameUUIDFromBytes(appended));
     if (mark.row.receivedAt == 0) {
       mark.row.origin = origin;
       mark.row.receivedAt = at;
@@ -218,9 +221,9 @@ final class ShardGuard {
     if (scan.kind().readsBack()) {
       state.scans.clear();
     } else if (scan.kind() == ScanKind.SNAPSHOT) {
-      corrections.snapshotBegan(scan, losses.untilMs(scan.scope()) != 0);
+      missedChanges.snapshotBegan(scan, gaps.untilMs(scan.scope()) != 0);
       // Until the snapshot has given a row, nothing says that the held one is current.
-      losses.add(scan.scope(), scan.at() - 1);
+      gaps.add(scan.scope(), scan.at() - 1);
     }
     pages.takeWaiting(scan.scope());
     state.scans.remove(scan.scope());
@@ -238,7 +241,7 @@ final class ShardGuard {
       return;
     }
     if (scan.kind().readsBack()) {
-      adopter.end(scan, at);
+      readBack.end(scan, at);
       return;
     }
     for (Change change : waiting) {
@@ -247,10 +250,10 @@ final class ShardGuard {
     sweep(scan);
     settleUnlisted(scan);
     if (scan.kind() == ScanKind.SNAPSHOT) {
-      corrections.snapshotEnded();
+      missedChanges.snapshotEnded();
     }
     if (scan.parts().isEmpty()) {
-      losses.repaired(scope, scan.asOf());
+      gaps.repaired(scope, scan.asOf());
     }
   }
 
@@ -263,7 +266,7 @@ final class ShardGuard {
           edit -> {
             if (!isSwept(edit.row, scan)) {
               if (++edit.row.lackScans < MAX_LACK_SCANS) {
-                findings.chore(edit.row.scope);
+                reporter.chore(edit.row.scope);
               }
             } else if (scan.kind() == ScanKind.REST_CORRECTING) {
               pages.keysDiffer(edit, scan);
@@ -295,8 +298,8 @@ final class ShardGuard {
   }
 
   /**
-   * Settles the keys in doubt that the scan lacks and did not sweep. A mark was right. Of a row
-   * that REST never lists, the stream's last word is all that there will be.
+   * Settles the keys in doubt that the scan lacks and did not sweep. A removed key stays removed.
+   * For a row that REST never lists, the stream's last update is all that there will be.
    */
   private void settleUnlisted(Event.Begin scan) {
     boolean snapshot = scan.kind() == ScanKind.SNAPSHOT;
@@ -306,19 +309,19 @@ final class ShardGuard {
           key,
           Origin.STREAM,
           edit -> {
-            Unsettled unsettled = edit.row.unsettled;
-            if (unsettled == null
+            PendingUpdates pending = edit.row.pending;
+            if (pending == null
                 || edit.row.seenAt == scan.at()
                 || (!snapshot && edit.row.heardAt() >= scan.asOf())) {
               return;
             }
-            edit.row.unsettled = null;
-            edit.orphaned = snapshot && unsettled.lastAtMs() > scan.at();
-            Json last = Json.trusted(Slice.of(unsettled.updates()));
+            edit.row.pending = null;
+            edit.orphaned = snapshot && pending.lastAtMs() > scan.at();
+            Json last = Json.trusted(Slice.of(pending.updates()));
             boolean believed =
-                unsettled.doubt() == Doubt.LATE_FRAME
+                pending.doubt() == Doubt.LATE_FRAME
                     || edit.row.version.isAheadOf(edit.row.versionAt);
-            if (believed && unsettled.replaces() && !scanRules.sweepable(last)) {
+            if (believed && pending.replaces() && !scanRules.sweepable(last)) {
               edit.set(
                   last,
                   new Change(
@@ -339,14 +342,14 @@ final class ShardGuard {
       return;
     }
     if (!outcome.partial()) {
-      losses.repaired(outcome.scope(), outcome.beganAt() - outcome.lagMs());
+      gaps.repaired(outcome.scope(), outcome.beganAt() - outcome.lagMs());
     }
     for (String key : doubtsIn(outcome.scope())) {
       HeldRow row = rows.load(key).row;
       publisher.index(key, row);
-      if (row.unsettled != null && row.doubt() != null) {
-        findings.doubt(
-            key, row, outcome.repairs(row.unsettled.sinceMs()) ? at : row.unsettled.sinceMs());
+      if (row.pending != null && row.doubt() != null) {
+        reporter.doubt(
+            key, row, outcome.repairs(row.pending.sinceMs()) ? at : row.pending.sinceMs());
       }
     }
   }
@@ -358,8 +361,8 @@ final class ShardGuard {
         .toList();
   }
 
-  private void edit(String key, Origin origin, Consumer<Edit> action) {
-    Edit edit = new Edit(rows.load(key));
+  private void edit(String key, Origin origin, Consumer<RowEdit> action) {
+    RowEdit edit = new RowEdit(rows.load(key));
     action.accept(edit);
     settle(edit, origin);
     cache.trim();
@@ -381,7 +384,7 @@ final class ShardGuard {
           rows.select(
               true,
               mark ->
-                  mark.unsettled == null
+                  mark.pending == null
                       && Math.max(mark.aheadUntil, Math.max(mark.touchedAt, mark.receivedAt))
                           < before)) {
         rows.forget(key);
@@ -404,7 +407,7 @@ final class ShardGuard {
   }
 
   private void unknownKey(String key) {
-    findings.gap(
+    reporter.gap(
         Scope.WHOLE,
         GapReason.UNKNOWN_KEY,
         "A partial update came for " + key + ", which has no row.");

@@ -22,7 +22,9 @@ public interface ShardStorage {
 
   Table rows();
 
-  /** Apart from the rows, so that expiring marks reads no row. */
+  /**
+   * The delete marks, which removed rows leave. They lie apart, so that expiring them reads no row.
+   */
   Table marks();
 
   ShardState loadState();

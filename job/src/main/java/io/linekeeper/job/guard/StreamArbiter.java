@@ -11,7 +11,7 @@ import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
-import io.linekeeper.schema.state.Unsettled;
+import io.linekeeper.schema.state.PendingUpdates;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,17 +22,17 @@ final class StreamArbiter {
   private final RowRules rules;
   private final ScanRules scanRules;
   private final boolean repairable;
-  private final Losses losses;
+  private final OpenGaps gaps;
   private final Tally tally;
-  private final Findings findings;
+  private final ShardReporter reporter;
 
-  StreamArbiter(GuardedTopic topic, Losses losses, Tally tally, Findings findings) {
+  StreamArbiter(GuardedTopic topic, OpenGaps gaps, Tally tally, ShardReporter reporter) {
     this.rules = topic.rules();
     this.scanRules = ScanRules.of(rules);
     this.repairable = topic.repairable();
-    this.losses = losses;
+    this.gaps = gaps;
     this.tally = tally;
-    this.findings = findings;
+    this.reporter = reporter;
   }
 
   /**
@@ -40,14 +40,14 @@ final class StreamArbiter {
    *
    * @param snapshot the stream's own, if one is open
    */
-  void accept(Edit edit, Change change, Event.Rows frame, Event.@Nullable Begin snapshot) {
+  void accept(RowEdit edit, Change change, Event.Rows frame, Event.@Nullable Begin snapshot) {
     if (snapshot != null && frame.origin() == Origin.SNAPSHOT) {
       acceptChunk(edit, change, snapshot);
       return;
     }
     if (change.kind() == Change.Kind.UNREADABLE) {
       if (edit.removal != HeldRow.Standing.UNREADABLE) {
-        findings.chore(change.scope());
+        reporter.chore(change.scope());
       }
       edit.remove(HeldRow.Standing.UNREADABLE, change.scope());
       edit.row.touchedAt = frame.at();
@@ -78,10 +78,10 @@ final class StreamArbiter {
   /**
    * A lower version is routine in a replay. Elsewhere it may be late, or the provider's correction.
    */
-  private void acceptLower(Edit edit, Change change, Event.Rows frame, Version.Order order) {
+  private void acceptLower(RowEdit edit, Change change, Event.Rows frame, Version.Order order) {
     Json update = Json.trusted(change.body());
     if (!repairable && edit.row.version.isAheadOf(edit.row.versionAt)) {
-      // No page will ever settle it, and the held time cannot be right.
+      // No page will ever settle it, and the held version's time is in the future.
       apply(edit, change, frame, update, null);
       edit.setVersion(rules.version(update), frame.at());
       return;
@@ -101,20 +101,21 @@ final class StreamArbiter {
    * page gives 43 at 12:00:02. When the frames come at 12:00:09, all that is known of them is that
    * they were sent after 12:00:00, so either may be older than the page.
    */
-  private boolean mayTrail(Edit edit, Change change, Event.Rows frame, Version.Order order) {
+  private boolean mayTrail(RowEdit edit, Change change, Event.Rows frame, Version.Order order) {
     boolean ahead = edit.row.aheadUntil != 0 && frame.madeAfter() < edit.row.aheadUntil;
     if ((ahead || frame.replay())
         && order == Version.Order.NEWER
         && !edit.row.version.equals(Version.NONE)
         && rules.version(Json.trusted(change.body())).isAheadOf(frame.at())) {
-      // A time that has not come yet says nothing of where the frame stands.
+      // A time in the future does not show whether the frame is newer.
       return true;
     }
     if (edit.body.isMissing()) {
       if (change.kind() == Change.Kind.REMOVE || change.kind() == Change.Kind.PATCH) {
         return false;
       }
-      // A scan's removal has no version, so a row that is newer than its mark proves nothing.
+      // A scan's removal has no version, so a row that is newer than its delete mark proves
+      // nothing.
       boolean byScan = edit.removal == HeldRow.Standing.ABSENT || edit.row.origin == Origin.REPAIR;
       Version version = rules.version(Json.trusted(change.body()));
       boolean dated = version.modifiedMs() != Version.ABSENT && !version.isAheadOf(frame.at());
@@ -127,7 +128,7 @@ final class StreamArbiter {
         && !rules.isStale(Json.trusted(change.body()), edit.body);
   }
 
-  private void acceptOvertaken(Edit edit, Change change, Event.Rows frame) {
+  private void acceptOvertaken(RowEdit edit, Change change, Event.Rows frame) {
     Json update = Json.trusted(change.body());
     if (change.kind() == Change.Kind.REMOVE || edit.body.isMissing() || alters(edit.body, change)) {
       refuse("late-frame");
@@ -135,7 +136,7 @@ final class StreamArbiter {
     } else if (isWhole(edit, change, update) && !rules.isStale(edit.body, update)) {
       // The stream has caught up with the page.
       apply(edit, change, frame, update, null);
-    } else if (edit.row.unsettled != null) {
+    } else if (edit.row.pending != null) {
       setAside(edit, change, frame.at(), edit.row.doubt());
     }
   }
@@ -147,20 +148,20 @@ final class StreamArbiter {
   }
 
   private void apply(
-      Edit edit, Change change, Event.Rows frame, Json update, Event.@Nullable Begin snapshot) {
+      RowEdit edit, Change change, Event.Rows frame, Json update, Event.@Nullable Begin snapshot) {
     HeldRow row = edit.row;
     long at = frame.at();
     if (change.kind() == Change.Kind.PATCH && edit.body.isMissing()) {
       acceptOrphan(edit, change, at, snapshot != null);
       return;
     }
-    long lostUntil = losses.untilMs(change.scope());
+    long lostUntil = gaps.untilMs(change.scope());
     boolean whole = isWhole(edit, change, update);
     boolean baseless = !whole && lacksBase(edit, update);
     boolean olderPart = change.kind() == Change.Kind.MERGE && rules.hasOlderPart(edit.body, update);
     if (change.kind() == Change.Kind.REMOVE) {
       if (row.receivedAt == 0 && !edit.accepted && !frame.replay() && lostUntil == 0) {
-        findings.unmatchedRemoval(change.key(), change.scope());
+        reporter.unmatchedRemoval(change.key(), change.scope());
       }
       edit.remove(HeldRow.Standing.REMOVED, change.scope());
     } else {
@@ -175,12 +176,12 @@ final class StreamArbiter {
       refuse("version-conflict");
       setAside(edit, change, at, Doubt.VERSION_CONFLICT);
     } else if (whole) {
-      row.unsettled = null;
+      row.pending = null;
       row.wholeAt = inOrder ? at : 0;
       row.seenAt = snapshot == null ? row.seenAt : snapshot.at();
     } else if (row.doubt() != null || baseless || (lostUntil != 0 && row.wholeAt <= lostUntil)) {
       setAside(edit, change, at, Doubt.PARTIAL_UPDATE);
-    } else if (row.unsettled != null) {
+    } else if (row.pending != null) {
       setAside(edit, change, at, null);
     }
     edit.provenAt = !inOrder || row.doubt() != null ? 0 : whole ? at : edit.provenAt;
@@ -193,7 +194,7 @@ final class StreamArbiter {
    * Whether a partial update has no row beneath it and cannot stand alone: the row could not be
    * read, or the update is too little to make a price.
    */
-  private boolean lacksBase(Edit edit, Json update) {
+  private boolean lacksBase(RowEdit edit, Json update) {
     if (!edit.body.isMissing()) {
       return false;
     }
@@ -201,12 +202,12 @@ final class StreamArbiter {
     return edit.removal == HeldRow.Standing.UNREADABLE || (offer != null && !offer.offerable());
   }
 
-  private void acceptOrphan(Edit edit, Change change, long at, boolean inSnapshot) {
+  private void acceptOrphan(RowEdit edit, Change change, long at, boolean inSnapshot) {
     if (inSnapshot) {
       setAside(edit, change, at, Doubt.PARTIAL_UPDATE);
     } else if (edit.removal == HeldRow.Standing.UNREADABLE) {
       // Its whole row may have become readable too.
-      findings.chore(change.scope());
+      reporter.chore(change.scope());
     } else {
       refuse("unknown-key");
       edit.orphaned = true;
@@ -214,10 +215,10 @@ final class StreamArbiter {
   }
 
   /** A live change that came during the snapshot is newer than the snapshot's row. */
-  private void acceptChunk(Edit edit, Change change, Event.Begin snapshot) {
+  private void acceptChunk(RowEdit edit, Change change, Event.Begin snapshot) {
     HeldRow row = edit.row;
-    Unsettled unsettled = row.unsettled;
-    if (unsettled == null && row.touchedAt > snapshot.at()) {
+    PendingUpdates pending = row.pending;
+    if (pending == null && row.touchedAt > snapshot.at()) {
       return;
     }
     row.seenAt = snapshot.at();
@@ -229,8 +230,8 @@ final class StreamArbiter {
     }
     Json next = Json.trusted(change.body());
     boolean disputed = false;
-    if (unsettled != null && unsettled.lastAtMs() > snapshot.at()) {
-      Json updates = Json.trusted(Slice.of(unsettled.updates()));
+    if (pending != null && pending.lastAtMs() > snapshot.at()) {
+      Json updates = Json.trusted(Slice.of(pending.updates()));
       Json merged = updates.isMissing() ? next : rules.merge(next, updates);
       boolean stale = !updates.isMissing() && rules.isStale(next, updates);
       disputed = stale && !scanRules.reload(next, merged).equals(next);
@@ -240,15 +241,15 @@ final class StreamArbiter {
     edit.setVersion(rules.version(next), snapshot.at());
     edit.provenAt = snapshot.at();
     row.wholeAt = snapshot.at();
-    row.unsettled =
-        disputed ? Unsettled.since(Doubt.LATE_FRAME, row.touchedAt, row.touchedAt) : null;
+    row.pending =
+        disputed ? PendingUpdates.since(Doubt.LATE_FRAME, row.touchedAt, row.touchedAt) : null;
   }
 
   /** Adds the change to the updates that a scan will apply over its own row. */
-  private void setAside(Edit edit, Change change, long at, @Nullable Doubt doubt) {
-    Unsettled before = edit.row.unsettled;
+  private void setAside(RowEdit edit, Change change, long at, @Nullable Doubt doubt) {
+    PendingUpdates before = edit.row.pending;
     Json update = change.kind() == Change.Kind.REMOVE ? Json.MISSING : Json.trusted(change.body());
-    long lostUntil = losses.untilMs(change.scope());
+    long lostUntil = gaps.untilMs(change.scope());
     boolean replaces = change.kind() == Change.Kind.REPLACE;
     // What could not be read is lost too, so the page has to know of that as well.
     long unknownUntil =
@@ -264,11 +265,11 @@ final class StreamArbiter {
       }
     }
     edit.place(change.scope());
-    edit.row.unsettled = new Unsettled(doubt, update.slice().toArray(), replaces, sinceMs, at);
+    edit.row.pending = new PendingUpdates(doubt, update.slice().toArray(), replaces, sinceMs, at);
   }
 
-  /** Whether the update follows those that are set aside, in one line of versions. */
-  private boolean continues(Unsettled before, Json update, @Nullable Doubt doubt) {
+  /** Whether the update follows those that are set aside, with no step back in version. */
+  private boolean continues(PendingUpdates before, Json update, @Nullable Doubt doubt) {
     Json updates = Json.trusted(Slice.of(before.updates()));
     return before.doubt() != Doubt.OLDER_PAGE
         && (isOfVersions(doubt) || !isOfVersions(before.doubt()))
@@ -280,7 +281,7 @@ final class StreamArbiter {
     return doubt == Doubt.OLDER_UPDATE || doubt == Doubt.VERSION_CONFLICT;
   }
 
-  private boolean isWhole(Edit edit, Change change, Json update) {
+  private boolean isWhole(RowEdit edit, Change change, Json update) {
     return change.kind() == Change.Kind.MERGE
         ? rules.isWhole(edit.body, update)
         : change.kind() != Change.Kind.PATCH;

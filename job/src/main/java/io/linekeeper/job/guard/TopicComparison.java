@@ -9,23 +9,25 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * The guard's side of a check of the data topic. Wherever a key's last record is not the held row,
- * Kafka has lost a record or someone else has written one, and the held row is written again.
+ * Compares the data topic's records with the held rows. Wherever a key's last record is not the
+ * held row, Kafka has lost a record or someone else has written one, and the held row is written
+ * again.
  */
 final class TopicComparison {
   private final RowCache.Shard rows;
-  private final Publisher publisher;
-  private final Findings findings;
+  private final RowPublisher publisher;
+  private final ShardReporter reporter;
 
   /** A row that is newer may not have reached the topic when that was read. */
   private final long durableAt;
 
   private final Set<String> seen = new HashSet<>();
 
-  TopicComparison(RowCache.Shard rows, Publisher publisher, Findings findings, long durableAt) {
+  TopicComparison(
+      RowCache.Shard rows, RowPublisher publisher, ShardReporter reporter, long durableAt) {
     this.rows = rows;
     this.publisher = publisher;
-    this.findings = findings;
+    this.reporter = reporter;
     this.durableAt = durableAt;
   }
 
@@ -35,7 +37,7 @@ final class TopicComparison {
     if (row.receivedAt < durableAt) {
       byte[] expected = publisher.lastRecord(checksum.key(), row).value();
       if (!Arrays.equals(
-          Envelopes.checksum(checksum.key(), expected).body().toArray(),
+          EnvelopeCodec.checksum(checksum.key(), expected).body().toArray(),
           checksum.body().toArray())) {
         rewrite(checksum.key(), row, at);
       }
@@ -57,6 +59,6 @@ final class TopicComparison {
     // The row is a copy, so this only gives a removal's record its time.
     row.receivedAt = row.standing == HeldRow.Standing.PUBLISHED ? row.receivedAt : at;
     publisher.rewrite(key, row);
-    findings.evidence(Event.Evidence.Kind.REWRITTEN, Scope.WHOLE, at);
+    reporter.evidence(Event.Evidence.Kind.REWRITTEN, Scope.WHOLE, at);
   }
 }

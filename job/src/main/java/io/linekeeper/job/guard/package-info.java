@@ -1,2 +1,5 @@
-/** The guard: decides which version of each key is published, and reports what it finds. */
+/**
+ * The guard: holds each key's current row, decides whether an update from the stream or from REST
+ * replaces it, and tells the supervisor what it finds. Plain logic, with no clock and no I/O.
+ */
 package io.linekeeper.job.guard;

@@ -27,11 +27,11 @@ final class ConnectionInbox {
   private boolean open;
 
   // These belong to the connection's thread while the inbox is open, and otherwise to the reader's.
-  private final Ownership ownership;
+  private final TopicOwnership ownership;
   private final Map<TopicId, TopicEnd> ends = new HashMap<>();
   private final List<Slice> repairRecords = new ArrayList<>();
 
-  ConnectionInbox(Ownership ownership) {
+  ConnectionInbox(TopicOwnership ownership) {
     this.ownership = ownership;
   }
 
@@ -75,7 +75,7 @@ final class ConnectionInbox {
     }
   }
 
-  Ownership ownership() {
+  TopicOwnership ownership() {
     return ownership;
   }
 

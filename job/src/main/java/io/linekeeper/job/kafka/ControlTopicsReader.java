@@ -51,7 +51,7 @@ final class ControlTopicsReader implements AutoCloseable {
                 .map(channel -> new TopicId(feed.name(), channel))
                 .toList();
         ConnectionInbox inbox =
-            new ConnectionInbox(new Ownership(owner, ids, StatusSink.validMs(config)));
+            new ConnectionInbox(new TopicOwnership(owner, ids, StatusSink.validMs(config)));
         inboxes.add(inbox);
         ids.forEach(id -> inboxByTopic.put(id, inbox));
       }

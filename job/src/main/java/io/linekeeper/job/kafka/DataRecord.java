@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.json.Slice;
-import io.linekeeper.job.guard.Envelopes;
+import io.linekeeper.job.guard.EnvelopeCodec;
 import java.util.Arrays;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -22,12 +22,12 @@ record DataRecord(ConsumerRecord<byte[], byte[]> record, int partitions) {
   /** An {@code ADOPT} if it is ours, and otherwise a {@code FOREIGN}. */
   Change readBack() {
     Header stamp = record.headers().lastHeader(Sinks.STAMP_HEADER);
-    return Envelopes.readBack(
+    return EnvelopeCodec.readBack(
         key(), record.value(), stamp == null ? null : stamp.value(), record.timestamp());
   }
 
   Change checksum() {
-    return Envelopes.checksum(key(), record.value());
+    return EnvelopeCodec.checksum(key(), record.value());
   }
 
   /** A quicker test than {@link #readBack}, which only a copy of our header can pass wrongly. */

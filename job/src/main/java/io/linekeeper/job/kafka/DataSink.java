@@ -23,8 +23,8 @@ import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /**
- * Flink's Kafka sink, under either delivery, with a {@link QuietWriter} and our {@link
- * CommitVerdict}.
+ * Flink's Kafka sink, under either delivery, with its writer wrapped in a {@link
+ * QuietlyClosingWriter} and each commit in a {@link ReclassifyingCommitRequest}.
  */
 record DataSink(KafkaSink<Outgoing> sink, KafkaSettings kafka)
     implements Sink<Outgoing>,
@@ -40,7 +40,7 @@ record DataSink(KafkaSink<Outgoing> sink, KafkaSettings kafka)
   public StatefulSinkWriter<Outgoing, KafkaWriterState> restoreWriter(
       WriterInitContext context, Collection<KafkaWriterState> states) {
     if (!kafka.exactlyOnce()) {
-      return new QuietWriter(sink.restoreWriter(context, states));
+      return new QuietlyClosingWriter(sink.restoreWriter(context, states));
     }
     // A writer that fails to start would leak its admin client, at every restart of an outage.
     try (TopicAdmin admin = new TopicAdmin(kafka)) {
@@ -48,7 +48,7 @@ record DataSink(KafkaSink<Outgoing> sink, KafkaSettings kafka)
     }
     var writer = sink.restoreWriter(context, states);
     LeakedAdminClient.close(writer);
-    return new QuietWriter(writer);
+    return new QuietlyClosingWriter(writer);
   }
 
   @Override
@@ -64,12 +64,14 @@ record DataSink(KafkaSink<Outgoing> sink, KafkaSettings kafka)
       public void commit(Collection<CommitRequest<KafkaCommittable>> requests)
           throws IOException, InterruptedException {
         committer.commit(
-            requests.stream().<CommitRequest<KafkaCommittable>>map(CommitVerdict::new).toList());
+            requests.stream()
+                .<CommitRequest<KafkaCommittable>>map(ReclassifyingCommitRequest::new)
+                .toList());
       }
 
       @Override
       public void close() {
-        QuietWriter.close(committer);
+        QuietlyClosingWriter.close(committer);
       }
     };
   }

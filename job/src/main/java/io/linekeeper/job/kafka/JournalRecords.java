@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.event.Emitted;
-import io.linekeeper.schema.format.Encoder;
+import io.linekeeper.schema.format.FormatEncoder;
 import io.linekeeper.schema.format.StreamFormats;
 import io.linekeeper.schema.message.Outgoing;
 import java.io.ByteArrayOutputStream;
@@ -25,7 +25,7 @@ public final class JournalRecords extends RichFlatMapFunction<Emitted, Outgoing>
   private static final int PART_BYTES = Sinks.MAX_BATCH_BYTES / 2;
 
   private final String topic;
-  private transient Encoder<Emitted> encoder;
+  private transient FormatEncoder<Emitted> encoder;
 
   public JournalRecords(String topic) {
     this.topic = topic;
@@ -33,7 +33,7 @@ public final class JournalRecords extends RichFlatMapFunction<Emitted, Outgoing>
 
   @Override
   public void open(OpenContext context) {
-    encoder = new Encoder<>(StreamFormats.EMITTED);
+    encoder = new FormatEncoder<>(StreamFormats.EMITTED);
   }
 
   @Override

@@ -37,8 +37,8 @@ final class KafkaTopicAccess implements TopicAccess {
   private final TopicAdmin admin;
   private final ControlTopicsReader control;
   private final ConnectionInbox inbox;
-  private final Ownership ownership;
-  private final TopicChecks checks;
+  private final TopicOwnership ownership;
+  private final TopicCheckRunner checks;
   private final Map<String, SavedOffsets> readBackEnds = new HashMap<>();
   private long disturbedAtClaimMs;
 
@@ -63,7 +63,7 @@ final class KafkaTopicAccess implements TopicAccess {
     this.control = control;
     this.inbox = control.inboxOf(topic(restored.channels().get(0)));
     this.ownership = inbox.ownership();
-    this.checks = new TopicChecks(topics, admin, feed, driver);
+    this.checks = new TopicCheckRunner(topics, admin, feed, driver);
   }
 
   @Override
@@ -124,7 +124,7 @@ final class KafkaTopicAccess implements TopicAccess {
       checks.close();
       driver.supersede();
     } else if (ownership.disturbedAtMs() > disturbedAtClaimMs) {
-      throw TopicException.passing(
+      throw TopicException.retriable(
           "An older submission wrote to the topics of feed "
               + feed.name()
               + " after this one took over. The job restarts to read them back; cancel the older job.");

@@ -123,7 +123,7 @@ public final class Sinks {
   private record WriterOnly(KafkaSink<Outgoing> sink) implements Sink<Outgoing> {
     @Override
     public SinkWriter<Outgoing> createWriter(WriterInitContext context) throws IOException {
-      return new QuietWriter(sink.createWriter(context));
+      return new QuietlyClosingWriter(sink.createWriter(context));
     }
   }
 

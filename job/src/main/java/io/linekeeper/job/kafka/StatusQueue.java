@@ -7,12 +7,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One topic's statuses on their way out. Trust is given only with end offsets that were looked up
- * after the status came, and is taken away at once.
+ * One topic's statuses on their way out. A status that lets consumers trust rows waits for end
+ * offsets that are looked up after it came. One that takes trust away is sent at once.
  *
- * <p>Say that {@code live} was sent, and the next status trusts the board {@code nba} alone. That
+ * <p>Say that {@code live} was sent, and the next status trusts the scope {@code nba} alone. That
  * is sent at once on the old status's times and offsets, so that {@code nba} never loses trust and
- * the other boards do not keep it. The new status follows with its own offsets.
+ * the other scopes do not keep it. The new status follows with its own offsets.
  */
 final class StatusQueue {
   private final BiConsumer<Status, List<Long>> out;

@@ -43,7 +43,7 @@ public record StatusSink(JobConfig config, String owner) implements Sink<Status>
 
   /** Belongs to the task's thread; lookups come back to it through the mailbox. */
   private static final class Writer implements SinkWriter<Status> {
-    private record Found(TopicEnd end, boolean cut) {}
+    private record Found(TopicEnd end, boolean truncated) {}
 
     private final Topics topics;
     private final String owner;
@@ -53,7 +53,7 @@ public record StatusSink(JobConfig config, String owner) implements Sink<Status>
     private final KafkaProducer<byte[], byte[]> producer;
 
     /** Asking where a former leader's records stop blocks, which neither other thread may. */
-    private final ExecutorService cutFinder =
+    private final ExecutorService truncationFinder =
         Executors.newSingleThreadExecutor(task -> new Thread(task, "linekeeper status"));
 
     private final Map<TopicId, StatusQueue> queues = new HashMap<>();
@@ -105,12 +105,12 @@ public record StatusSink(JobConfig config, String owner) implements Sink<Status>
     /** Says that the job has gone, rather than leave consumers to wait for expiry. */
     @Override
     public void close() {
-      QuietWriter.close(this::sayGoodbye);
+      QuietlyClosingWriter.close(this::writeStoppedAndClose);
     }
 
-    private void sayGoodbye() {
+    private void writeStoppedAndClose() {
       closed = true;
-      cutFinder.shutdownNow();
+      truncationFinder.shutdownNow();
       admin.close();
       boolean interrupted = Thread.interrupted();
       try {
@@ -164,8 +164,8 @@ public record StatusSink(JobConfig config, String owner) implements Sink<Status>
                       new TopicEnd(end, coversMs),
                       last != null
                           && last.end().topicId().equals(end.topicId())
-                          && last.wasCut(topics.kafka(), name, end)),
-              cutFinder)
+                          && last.wasTruncated(topics.kafka(), name, end)),
+              truncationFinder)
           .whenComplete(
               (found, failure) -> {
                 if (!closed) {
@@ -186,8 +186,8 @@ public record StatusSink(JobConfig config, String owner) implements Sink<Status>
         throw replaced;
       }
       if (found != null) {
-        if (found.cut()) {
-          throw TopicException.passing(
+        if (found.truncated()) {
+          throw TopicException.retriable(
               "Kafka has lost records of the topic "
                   + name
                   + " that it had acknowledged. The job restarts to read it back. Check unclean.leader.election.enable and min.insync.replicas.");

@@ -243,7 +243,7 @@ public final class TopicAdmin implements AutoCloseable {
             : ExceptionUtils.findThrowable(failure, UnknownTopicOrPartitionException.class)
                 .isPresent();
     return gone
-        ? TopicException.passing(
+        ? TopicException.retriable(
             "The topic "
                 + topic
                 + " was deleted or repartitioned under the running job, which restarts to read it back.")

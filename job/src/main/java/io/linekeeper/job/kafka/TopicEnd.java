@@ -63,7 +63,7 @@ record TopicEnd(SavedOffsets end, long flushedAtMs) {
    *
    * @param now a later end of the same topic
    */
-  boolean wasCut(KafkaSettings kafka, String topic, SavedOffsets now) {
+  boolean wasTruncated(KafkaSettings kafka, String topic, SavedOffsets now) {
     if (!reaches(now, end.offsets())
         || IntStream.range(0, end.offsets().size())
             .anyMatch(i -> now.leaderEpochs().get(i) < end.leaderEpochs().get(i))) {

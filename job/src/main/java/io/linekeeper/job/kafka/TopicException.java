@@ -19,12 +19,12 @@ public final class TopicException extends RuntimeException {
     this.permanent = permanent;
   }
 
-  /** One that no restart can mend. */
+  /** One that no restart can mend, so it stops the job. */
   static TopicException permanent(String message) {
     return new TopicException(message, null, true);
   }
 
-  static TopicException passing(String message) {
+  static TopicException retriable(String message) {
     return new TopicException(message, null, false);
   }
 

@@ -83,7 +83,7 @@ final class TopicReadBack {
             && !aborted
             && !disturbed
             && continues(saved, end, restored.savedAt())
-            && isUncut(saved, end, restored.savedAt(), lastSeen);
+            && isUntruncated(saved, end, restored.savedAt(), lastSeen);
     SavedOffsets from =
         new SavedOffsets(
             toSave(end, topics.kafka()).topicId(),
@@ -115,7 +115,7 @@ final class TopicReadBack {
     return Math.min(leftAtMs, nowMs) - REPLAY_REACH_MS;
   }
 
-  /** Whether it is the topic that the split wrote to, and still has the removals since then. */
+  /** Whether it is the topic that the split wrote to, and still has the tombstones since then. */
   private boolean continues(SavedOffsets saved, SavedOffsets end, long savedAt) {
     long keptMs =
         Long.parseLong(
@@ -133,7 +133,7 @@ final class TopicReadBack {
    * offsets, and in no state. So after a change of leader it takes an end that the old leader gave
    * after the checkpoint to show that they are all there.
    */
-  private boolean isUncut(
+  private boolean isUntruncated(
       SavedOffsets saved, SavedOffsets end, long savedAt, @Nullable TopicEnd lastSeen) {
     if (!TopicEnd.reaches(end, saved.offsets())) {
       return false;
@@ -149,7 +149,7 @@ final class TopicReadBack {
     }
     boolean coversCheckpoint =
         lastSeen.flushedAtMs() >= savedAt && leaders.equals(lastSeen.end().leaderEpochs());
-    return (sameLeaders || coversCheckpoint) && !lastSeen.wasCut(topics.kafka(), name, end);
+    return (sameLeaders || coversCheckpoint) && !lastSeen.wasTruncated(topics.kafka(), name, end);
   }
 
   /** Waits until no transaction is open below the end. Returns whether it aborted any. */

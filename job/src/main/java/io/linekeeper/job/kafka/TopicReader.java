@@ -65,7 +65,7 @@ public final class TopicReader implements AutoCloseable {
       for (String topic : topics) {
         int count = explained(() -> consumer.partitionsFor(topic)).size();
         if (count == 0) {
-          throw TopicException.passing(
+          throw TopicException.retriable(
               "The topic " + topic + " does not exist. Start the job, which creates it.");
         }
         partitions.addAll(TopicAdmin.partitions(topic, count));

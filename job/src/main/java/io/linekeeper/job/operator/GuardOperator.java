@@ -33,7 +33,7 @@ public final class GuardOperator extends AbstractStreamOperator<Outgoing>
     implements OneInputStreamOperator<ShardEvent, Outgoing> {
   private static final long serialVersionUID = 1L;
 
-  /** Findings and progress, for the supervisor. */
+  /** Gaps, evidence, outcomes of scans and each shard's progress, for the supervisor. */
   public static final OutputTag<Event> REPORTS =
       new OutputTag<>("reports", new FormatType<>(StreamFormats.EVENT));
 
@@ -55,7 +55,7 @@ public final class GuardOperator extends AbstractStreamOperator<Outgoing>
   @Override
   public void open() throws Exception {
     super.open();
-    KeyedStorages storages = new KeyedStorages(getKeyedStateStore(), this);
+    KeyedStateStorages storages = new KeyedStateStorages(getKeyedStateStore(), this);
     int slots =
         getContainingTask()
             .getEnvironment()

@@ -6,7 +6,7 @@ import io.linekeeper.connectors.source.MetricTally;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.RepairRecords;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.job.supervisor.Policy;
+import io.linekeeper.job.supervisor.SupervisedTopic;
 import io.linekeeper.job.supervisor.Supervisor;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
@@ -110,7 +110,7 @@ public final class SupervisorOperator extends AbstractStreamOperator<Status>
     MetricGroup metrics = MetricTally.groupOf(getMetricGroup(), topic);
     Supervisor supervisor =
         new Supervisor(
-            topic, Policy.of(job, topic), scopes, new MetricTally(metrics), new Outputs());
+            topic, SupervisedTopic.of(job, topic), scopes, new MetricTally(metrics), new Outputs());
     StatusMetrics.register(metrics, supervisor);
     return new Supervised(supervisor, scopes);
   }

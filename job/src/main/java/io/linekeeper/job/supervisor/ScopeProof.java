@@ -13,15 +13,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far one scope is proven, and the scan that it needs next. It has one request in flight at
- * most, which is repeated until it has an outcome.
+ * Tracks one scope's gaps and audits, to say whether its rows can be trusted and which scan it
+ * needs next. It has one request in flight at most, which is repeated until it has an outcome.
  */
 final class ScopeProof {
-  /** The wait after an outcome doubles with each request since the scope was last calm. */
+  /** The wait after an outcome. It doubles with each request, as {@link #request} describes. */
   private static final long FIRST_BACKOFF_MS = 250;
 
   /** The wait for an outcome, which doubles likewise. A repeat costs no provider request. */
-  private static final long FIRST_PATIENCE_MS = 2_500;
+  private static final long FIRST_REPEAT_MS = 2_500;
 
   private static final long LONGEST_WAIT_MS = 60_000;
 
@@ -69,10 +69,10 @@ final class ScopeProof {
   private long earlyPauseMs = FIRST_EARLY_PAUSE_MS;
   private long earlyAllowedAt;
 
-  /** When an audit that met busy rows is to be confirmed; zero for none. */
+  /** When to scan again for rows that changed too often for an audit to compare; zero for never. */
   private long confirmAt;
 
-  /** Whether the last request was for an audit. Other scans that meet busy rows get no second. */
+  /** Whether the last request was for an audit. Only an audit is followed by such a second scan. */
   private boolean auditing;
 
   /** The last sign of trouble that an audit has to know of. */
@@ -107,7 +107,9 @@ final class ScopeProof {
     listing = next;
   }
 
-  /** A new scope is as proven as the list that it appears in. */
+  /**
+   * A new scope starts with the trust of {@link Scope#WHOLE}, which stands for the list of scopes.
+   */
   void inherit(ScopeProof list) {
     settledAt = list.settledAt;
     freshSince = Math.max(freshSince, list.freshSince);
@@ -128,9 +130,9 @@ final class ScopeProof {
     gapOpenedAt = opens ? now : gapOpenedAt;
     addGap(state, gap);
     if (state.gapUntil >= freshSince) {
-      // Each move is a new status, so in a storm of gaps it runs a little ahead of them.
-      boolean storm = state.gapUntil - freshSince < Driver.TICK_MS;
-      freshSince = state.gapUntil + (storm ? Driver.TICK_MS : 1);
+      // Each change of freshSince costs a status, so in a burst of gaps it runs a little ahead.
+      boolean burst = state.gapUntil - freshSince < Driver.TICK_MS;
+      freshSince = state.gapUntil + (burst ? Driver.TICK_MS : 1);
     }
     return opens;
   }
@@ -209,13 +211,13 @@ final class ScopeProof {
   /**
    * The request to send now, or null.
    *
-   * <p>Say that a board keeps answering 500. Its requests go out 0.5, 1, 2, 4 s and so on after
+   * <p>Say that a scope keeps answering 500. Its requests go out 0.5, 1, 2, 4 s and so on after
    * each failure, up to a minute; on a monthly quota 2, 16, 128 s, up to half an hour. A request
    * that gets no outcome at all is sent again under its id after 5, 10, 20 s. A success with no gap
    * open, or ten seconds in which nothing is due, starts the count afresh.
    */
   @Nullable RepairRequest request(TopicId topic, long now, Supplier<String> ids) {
-    long pausedSince = listing.inPlay() ? consideredAt : now;
+    long pausedSince = listing.active() ? consideredAt : now;
     consideredAt = now;
     Purpose purpose = due(now);
     if (purpose == null) {
@@ -231,7 +233,7 @@ final class ScopeProof {
     int doublings = listing.metered() && failure != null ? 3 * attempts : attempts;
     long waitMs =
         repeat
-            ? doubled(FIRST_PATIENCE_MS, repeats + 1, LONGEST_WAIT_MS)
+            ? doubled(FIRST_REPEAT_MS, repeats + 1, LONGEST_WAIT_MS)
             : last != null ? 0 : doubled(FIRST_BACKOFF_MS, doublings, longestMs);
     if (now - askedAt < waitMs) {
       return null;
@@ -262,7 +264,7 @@ final class ScopeProof {
    *
    * @param obstacle what the connection says is in the way of any scan
    */
-  @Nullable Verdict trouble(long now, @Nullable String obstacle) {
+  @Nullable StateWithReason trouble(long now, @Nullable String obstacle) {
     boolean overdue =
         overdueAt != 0
             && now - overdueAt
@@ -278,8 +280,9 @@ final class ScopeProof {
             ? " " + obstacle
             : failure != null ? " The last scan" + of + " failed: " + failure : "";
     return state.hasGap()
-        ? Verdict.syncing(state.gapReasons.iterator().next().word(), state.gapDetail + hindrance)
-        : Verdict.syncing(
+        ? StateWithReason.syncing(
+            state.gapReasons.iterator().next().word(), state.gapDetail + hindrance)
+        : StateWithReason.syncing(
             "audit-overdue", "No audit" + of + " has succeeded for two intervals." + hindrance);
   }
 
@@ -351,7 +354,7 @@ final class ScopeProof {
               Math.max(comparedAt, gapOpenedAt) + 2 * lagMs + CONFIRM_ANYWAY_MS)) {
         return Purpose.CONFIRM;
       }
-      boolean worthFreshness = !listing.metered() && (listing.inPlay() || state.scannedAt == 0);
+      boolean worthFreshness = !listing.metered() && (listing.active() || state.scannedAt == 0);
       return state.urgentAt != 0 && worthFreshness ? Purpose.REPAIR : null;
     }
     if (isAuditDue(now) || (earlyAuditAt != 0 && now >= earlyAuditAt)) {
@@ -360,7 +363,7 @@ final class ScopeProof {
     if (confirmAt != 0 && now >= confirmAt) {
       return Purpose.CONFIRM;
     }
-    // A board that is fetched twice in one rebuild says nothing new.
+    // A second scan within the lag would read the same data.
     return state.choreAt != 0 && now >= comparedAt + lagMs ? Purpose.CHORE : null;
   }
 

@@ -24,10 +24,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One topic's status. A scope loses its trust on the first word of trouble from any shard. It gets
- * it back only once a tick from after the last trouble has passed every shard and a completed
- * checkpoint covers it, because then all that came before that tick is in Kafka and has had its
- * say. The topic is {@code live} when every scope is trusted.
+ * One topic's status. A scope loses its trust at the first report of trouble from any shard. It
+ * gets it back only once a tick from after the last trouble has passed every shard and a completed
+ * checkpoint covers it, because then all that came before that tick is in Kafka, and any trouble
+ * that it caused has been reported. The topic is {@code live} when every scope is trusted.
  *
  * <p>Only the scopes are state. All else starts afresh with each run, so every start begins as
  * {@code syncing} or {@code down}. It reads no clock: time arrives on the events.
@@ -44,14 +44,17 @@ public final class Supervisor {
   }
 
   /**
-   * All that a consumer must hear of at once.
+   * The part of a status whose change is published at once.
    *
-   * @param freshSince as the gaps have it
+   * @param freshSince by the gaps alone, before late audits are counted
    */
-  private record Judgement(
-      Verdict verdict, List<String> liveScopes, List<String> unprovenScopes, long freshSince) {
-    Judgement(Verdict verdict) {
-      this(verdict, List.of(), List.of(), 0);
+  private record TrustSummary(
+      StateWithReason condition,
+      List<String> liveScopes,
+      List<String> unprovenScopes,
+      long freshSince) {
+    TrustSummary(StateWithReason condition) {
+      this(condition, List.of(), List.of(), 0);
     }
   }
 
@@ -63,18 +66,19 @@ public final class Supervisor {
   /**
    * While checkpoints fail, forgetting when the provider was heard only makes {@code asOf} older.
    */
-  private static final int MAX_HEARINGS = 1_000;
+  private static final int MAX_HEARD_TIMES = 1_000;
 
-  private static final Verdict AWAITS_CHECKPOINT =
-      Verdict.syncing("checkpoint", "Waiting for a checkpoint to show that the rows are in Kafka.");
-  private static final Verdict LAGGING =
-      Verdict.syncing(
+  private static final StateWithReason AWAITS_CHECKPOINT =
+      StateWithReason.syncing(
+          "checkpoint", "Waiting for a checkpoint to show that the rows are in Kafka.");
+  private static final StateWithReason LAGGING =
+      StateWithReason.syncing(
           "lagging", "Checkpoints are late, so nothing shows that recent rows are in Kafka.");
 
   private final TopicId topic;
-  private final Policy policy;
+  private final SupervisedTopic settings;
   private final TopicProof proof;
-  private final Drift drift;
+  private final DriftDetector drift;
   private final Tally tally;
   private final Output output;
   private final Event.Progress[] shards = new Event.Progress[Shards.COUNT];
@@ -83,7 +87,7 @@ public final class Supervisor {
   private final NavigableMap<Long, Long> heardAt = new TreeMap<>();
 
   private Event.@Nullable Tick tick;
-  private @Nullable Judgement judged;
+  private @Nullable TrustSummary publishedSummary;
 
   /** Also read by the metrics' thread. */
   private volatile @Nullable Status published;
@@ -101,14 +105,14 @@ public final class Supervisor {
   /** The scopes are changed in place, for the caller to checkpoint. */
   public Supervisor(
       TopicId topic,
-      Policy policy,
+      SupervisedTopic settings,
       SortedMap<String, ScopeState> scopes,
       Tally tally,
       Output output) {
     this.topic = topic;
-    this.policy = policy;
+    this.settings = settings;
     this.proof = new TopicProof(topic, scopes, tally);
-    this.drift = new Drift(topic, proof);
+    this.drift = new DriftDetector(topic, proof);
     this.tally = tally;
     this.output = output;
     Arrays.setAll(shards, shard -> new Event.Progress(topic, 0, shard, 0, List.of(), 0));
@@ -124,8 +128,8 @@ public final class Supervisor {
       onTick(next);
     } else if (event instanceof Event.Evidence evidence) {
       onEvidence(evidence);
-    } else if (policy.repairable()) {
-      onFinding(event);
+    } else if (settings.repairable()) {
+      onScopeEvent(event);
     }
     if (tick != null) {
       publish(tick);
@@ -149,7 +153,7 @@ public final class Supervisor {
       durable = Arrays.stream(shards).mapToLong(Event.Progress::durableAt).min().orElseThrow();
       heardAt.headMap(Objects.requireNonNullElse(heardAt.floorKey(durable), 0L)).clear();
     }
-    return durable != durableBefore || !progress.unfit().equals(before.unfit());
+    return durable != durableBefore || !progress.unpublishable().equals(before.unpublishable());
   }
 
   private void onTick(Event.Tick next) {
@@ -157,7 +161,7 @@ public final class Supervisor {
       settledAt = NEVER;
     }
     tick = next;
-    if (heardAt.size() < MAX_HEARINGS) {
+    if (heardAt.size() < MAX_HEARD_TIMES) {
       heardAt.put(next.at(), next.lastFrameAt());
     }
     drift.onTick(next, durable);
@@ -185,7 +189,7 @@ public final class Supervisor {
     }
   }
 
-  private void onFinding(Event event) {
+  private void onScopeEvent(Event event) {
     if (event instanceof Event.Scopes listing) {
       proof.list(listing, now);
     } else if (event instanceof Event.Gap gap) {
@@ -205,41 +209,41 @@ public final class Supervisor {
     if (last != null && (last.state() == State.RETIRED || Status.RELEASED.equals(last.reason()))) {
       return;
     }
-    Judgement judgement = judge(link);
-    Verdict verdict = judgement.verdict();
+    TrustSummary summary = summarize(link);
+    StateWithReason condition = summary.condition();
     boolean trusts =
-        verdict.state() == State.LIVE
-            || judgement.freshSince() != 0
-            || !judgement.liveScopes().isEmpty();
+        condition.state() == State.LIVE
+            || summary.freshSince() != 0
+            || !summary.liveScopes().isEmpty();
     long provenAt = trusts ? durable : now;
     long validUntil = provenAt + validMs();
     if (last != null
-        && judgement.equals(judged)
+        && summary.equals(publishedSummary)
         && link.staleBooks().equals(last.staleBooks())
         && !(trusts && validUntil > last.validUntil())
-        && now - publishedAt < Math.max(1, policy.checkpointIntervalMs() - Driver.TICK_MS)) {
+        && now - publishedAt < Math.max(1, settings.checkpointIntervalMs() - Driver.TICK_MS)) {
       return;
     }
-    long freshSince = judgement.freshSince();
+    long freshSince = summary.freshSince();
     for (ScopeProof scope : freshSince == 0 ? List.<ScopeProof>of() : proof.scopes()) {
       freshSince = Math.max(freshSince, scope.auditedSince(now));
     }
-    judged = judgement;
+    publishedSummary = summary;
     publishedAt = now;
     published =
         new Status(
             topic,
-            policy.provider(),
-            verdict.state(),
-            verdict.reason(),
-            verdict.detail(),
-            last != null && last.state() == verdict.state() ? last.since() : now,
+            settings.provider(),
+            condition.state(),
+            condition.reason(),
+            condition.detail(),
+            last != null && last.state() == condition.state() ? last.since() : now,
             asOf(provenAt),
             validUntil,
             link.lastFrameAt(),
             link.staleBooks(),
             new Status.Proof(
-                judgement.liveScopes(), judgement.unprovenScopes(), freshSince, proof.auditedAt()),
+                summary.liveScopes(), summary.unprovenScopes(), freshSince, proof.auditedAt()),
             new Status.Counts(
                 Arrays.stream(shards).mapToLong(Event.Progress::doubts).sum(),
                 drift.discarded(),
@@ -254,46 +258,46 @@ public final class Supervisor {
     return heardBy == 0 ? provenAt : Math.min(provenAt, heardBy);
   }
 
-  private Judgement judge(Event.Tick link) {
-    Verdict trouble =
+  private TrustSummary summarize(Event.Tick link) {
+    StateWithReason trouble =
         switch (link.link()) {
-          case DOWN -> new Verdict(State.DOWN, link.reason(), link.detail());
-          case HALTED -> new Verdict(State.HALTED, link.reason(), link.detail());
-          case RETIRED -> new Verdict(State.RETIRED, link.reason(), link.detail());
-          case SETTLING, SILENT -> new Verdict(State.SYNCING, link.reason(), link.detail());
+          case DOWN -> new StateWithReason(State.DOWN, link.reason(), link.detail());
+          case HALTED -> new StateWithReason(State.HALTED, link.reason(), link.detail());
+          case RETIRED -> new StateWithReason(State.RETIRED, link.reason(), link.detail());
+          case SETTLING, SILENT -> new StateWithReason(State.SYNCING, link.reason(), link.detail());
           case SUPERSEDED -> null;
           case UP -> drift.trouble();
         };
     settledAt = trouble != null ? NEVER : Math.min(settledAt, now);
     if (link.link() == LinkState.SUPERSEDED) {
-      return new Judgement(
-          new Verdict(
+      return new TrustSummary(
+          new StateWithReason(
               State.DOWN, durable >= settledAt ? Status.RELEASED : link.reason(), link.detail()));
     }
     if (trouble != null) {
       return trouble.state() == State.SYNCING
-          ? new Judgement(trouble, List.of(), names(proof.scopes().stream()), 0)
-          : new Judgement(trouble);
+          ? new TrustSummary(trouble, List.of(), names(proof.scopes().stream()), 0)
+          : new TrustSummary(trouble);
     }
-    return judgeScopes(link);
+    return summarizeScopes(link);
   }
 
-  private Judgement judgeScopes(Event.Tick link) {
+  private TrustSummary summarizeScopes(Event.Tick link) {
     boolean lagging = now > durable + validMs();
     boolean settled = durable >= settledAt;
-    List<Event.Unfit> unfit =
-        Arrays.stream(shards).flatMap(shard -> shard.unfit().stream()).toList();
+    List<Event.UnpublishableRow> unpublishable =
+        Arrays.stream(shards).flatMap(shard -> shard.unpublishable().stream()).toList();
     Set<ScopeProof> proven = new HashSet<>();
     long freshSince = settled ? EVER : settledAt;
-    Verdict first = null;
+    StateWithReason first = null;
     boolean healthy = !lagging && !proof.scopes().isEmpty();
     for (ScopeProof scope : proof.scopes()) {
-      Verdict drifting = drift.trouble(scope);
-      Verdict trouble = scope.trouble(now, link.detail());
+      StateWithReason drifting = drift.trouble(scope);
+      StateWithReason trouble = scope.trouble(now, link.detail());
       trouble = trouble == null ? drifting : trouble;
       healthy &= drifting == null;
       boolean lacksRow =
-          unfit.stream()
+          unpublishable.stream()
               .anyMatch(
                   row ->
                       row.scope().equals(Scope.WHOLE)
@@ -304,29 +308,29 @@ public final class Supervisor {
       freshSince = Math.max(freshSince, scope.freshSince());
       first = first == null ? trouble : first;
     }
-    if (first == null && !unfit.isEmpty()) {
-      first = withdrawn(unfit.get(0));
+    if (first == null && !unpublishable.isEmpty()) {
+      first = withdrawn(unpublishable.get(0));
       // With no scopes, nothing else would wait for the row's return to reach Kafka.
       settledAt = proof.scopes().isEmpty() ? NEVER : settledAt;
     }
     if (first == null && settled && !lagging && proven.size() == proof.scopes().size()) {
-      return new Judgement(new Verdict(State.LIVE, null, null));
+      return new TrustSummary(new StateWithReason(State.LIVE, null, null));
     }
-    return new Judgement(
+    return new TrustSummary(
         first != null ? first : settled && lagging ? LAGGING : AWAITS_CHECKPOINT,
         names(proof.scopes().stream().filter(proven::contains)),
         names(proof.scopes().stream().filter(scope -> !proven.contains(scope))),
         healthy ? freshSince : 0);
   }
 
-  private static Verdict withdrawn(Event.Unfit row) {
+  private static StateWithReason withdrawn(Event.UnpublishableRow row) {
     return row.oversized()
-        ? Verdict.syncing(
+        ? StateWithReason.syncing(
             "oversized-row",
             "The row "
                 + row.key()
                 + " is too large for Kafka, and is withdrawn until it shrinks or leaves.")
-        : Verdict.syncing(
+        : StateWithReason.syncing(
             "unreadable-row",
             "The row "
                 + row.key()
@@ -342,6 +346,6 @@ public final class Supervisor {
   }
 
   private long validMs() {
-    return VALID_INTERVALS * policy.checkpointIntervalMs();
+    return VALID_INTERVALS * settings.checkpointIntervalMs();
   }
 }

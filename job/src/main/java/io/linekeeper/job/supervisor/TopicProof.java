@@ -18,11 +18,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One topic's scopes. It hands each finding to those that it concerns, and gathers their requests.
+ * One topic's scopes. It hands each gap and outcome to the scopes that it concerns, and gathers
+ * their repair requests.
  */
 final class TopicProof {
-  /** Finished games can be hundreds, and their requests would only queue up at the source. */
-  private static final int MAX_WAITING_NOT_IN_PLAY = 8;
+  /** Inactive scopes can be hundreds, and their requests would only queue up at the source. */
+  private static final int MAX_WAITING_INACTIVE = 8;
 
   /** Any write makes a checkpoint flush a memtable, so a time that always moves is kept coarse. */
   private static final long INTACT_STEP_MS = 60_000;
@@ -31,7 +32,7 @@ final class TopicProof {
   private final SortedMap<String, ScopeState> states;
   private final Tally tally;
 
-  /** Empty until the source has listed them. Those in play come first. */
+  /** Empty until the source has listed them. The active ones come first. */
   private Map<String, ScopeProof> scopes = Map.of();
 
   private int requests;
@@ -49,7 +50,7 @@ final class TopicProof {
     return scopes.values();
   }
 
-  /** The scopes that a finding concerns. */
+  /** The scope of this name, or all of them for {@link Scope#WHOLE}. */
   List<ScopeProof> named(String scope) {
     return scope.equals(Scope.WHOLE)
         ? List.copyOf(scopes.values())
@@ -67,7 +68,7 @@ final class TopicProof {
         listing.scopes().stream().anyMatch(scope -> scope.name().equals(Scope.WHOLE));
     Map<String, ScopeProof> listed = new LinkedHashMap<>();
     for (Scope scope :
-        listing.scopes().stream().sorted(Comparator.comparing(any -> !any.inPlay())).toList()) {
+        listing.scopes().stream().sorted(Comparator.comparing(any -> !any.active())).toList()) {
       ScopeProof proof = scopes.get(scope.name());
       if (proof == null) {
         boolean known = states.containsKey(scope.name());
@@ -153,12 +154,12 @@ final class TopicProof {
 
   void request(long now, Consumer<RepairRequest> out) {
     long room =
-        MAX_WAITING_NOT_IN_PLAY
+        MAX_WAITING_INACTIVE
             - scopes.values().stream()
-                .filter(scope -> !scope.listing().inPlay() && scope.isWaiting())
+                .filter(scope -> !scope.listing().active() && scope.isWaiting())
                 .count();
     for (ScopeProof scope : scopes.values()) {
-      boolean takesRoom = !scope.listing().inPlay() && !scope.isWaiting();
+      boolean takesRoom = !scope.listing().active() && !scope.isWaiting();
       RepairRequest request =
           takesRoom && room <= 0 ? null : scope.request(topic, now, () -> nextId(now));
       if (request != null) {

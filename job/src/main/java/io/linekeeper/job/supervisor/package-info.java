@@ -1,2 +1,5 @@
-/** The supervisor: decides when a topic is repaired, and when it may be called live. */
+/**
+ * The supervisor: decides when each scope of a topic is scanned, and when the topic may be called
+ * live. Plain logic, with no clock and no I/O.
+ */
 package io.linekeeper.job.supervisor;

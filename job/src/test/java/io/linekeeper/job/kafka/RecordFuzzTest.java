@@ -7,7 +7,7 @@ import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
-import io.linekeeper.job.guard.Envelopes;
+import io.linekeeper.job.guard.EnvelopeCodec;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
 import java.util.Arrays;
@@ -50,14 +50,15 @@ class RecordFuzzTest {
     Set<Change.Kind> kinds = new HashSet<>();
     for (int round = 0; round < ROUNDS; round++) {
       kinds.add(
-          Envelopes.readBack("k", round % 7 == 0 ? null : mutate(value), mutate(stamp), 1).kind());
+          EnvelopeCodec.readBack("k", round % 7 == 0 ? null : mutate(value), mutate(stamp), 1)
+              .kind());
     }
     assertThat(kinds).containsOnly(Change.Kind.ADOPT, Change.Kind.FOREIGN);
   }
 
   @Test
   void aStatusIsReadOrSkipped() {
-    String value = new StatusRecord(STATUS, List.of(5L), Owners.next()).toJson().toString();
+    String value = new StatusRecord(STATUS, List.of(5L), SubmissionIds.next()).toJson().toString();
     Set<Boolean> read = new HashSet<>();
     for (int round = 0; round < ROUNDS; round++) {
       read.add(StatusRecord.parse(mutate(value)) != null);
@@ -67,7 +68,7 @@ class RecordFuzzTest {
 
   @Test
   void anUndamagedStatusIsReadWithEveryField() {
-    StatusRecord written = new StatusRecord(STATUS, List.of(5L), Owners.next());
+    StatusRecord written = new StatusRecord(STATUS, List.of(5L), SubmissionIds.next());
 
     assertThat(StatusRecord.parse(written.toJson().slice().toArray())).isEqualTo(written);
   }

@@ -14,9 +14,9 @@ import io.linekeeper.connectors.source.connection.Environment;
 import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.config.JobConfig;
-import io.linekeeper.job.guard.Envelopes;
+import io.linekeeper.job.guard.EnvelopeCodec;
 import io.linekeeper.job.guard.Router;
-import io.linekeeper.job.supervisor.Policy;
+import io.linekeeper.job.supervisor.SupervisedTopic;
 import io.linekeeper.job.supervisor.Supervisor;
 import io.linekeeper.schema.Shards;
 import io.linekeeper.schema.event.Emitted;
@@ -217,7 +217,7 @@ public final class MemoryJob {
             for (Outgoing record :
                 topics.read(nameOf(topic), new SavedOffsets("", List.of(), List.of()))) {
               String key = new String(record.key(), UTF_8);
-              last.put(key, Envelopes.checksum(key, record.value()));
+              last.put(key, EnvelopeCodec.checksum(key, record.value()));
             }
             ReadBack check = driver.check(topic.channel(), durableAtMs);
             last.values().forEach(check::put);
@@ -332,7 +332,7 @@ public final class MemoryJob {
     ReadBack readBack = driver.readBack(channel, from, continuous);
     for (Outgoing record : topics.read(name, from)) {
       readBack.put(
-          Envelopes.readBack(
+          EnvelopeCodec.readBack(
               new String(record.key(), UTF_8), record.value(), record.stamp(), record.timestamp()),
           record.timestamp());
     }
@@ -342,7 +342,7 @@ public final class MemoryJob {
   private Supervisor newSupervisor(TopicId topic) {
     return new Supervisor(
         topic,
-        Policy.of(config, topic),
+        SupervisedTopic.of(config, topic),
         scopesOf(topic),
         tally,
         new Supervisor.Output() {

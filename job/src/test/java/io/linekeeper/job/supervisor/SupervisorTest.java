@@ -396,7 +396,7 @@ class SupervisorTest {
   private Supervisor start() {
     return new Supervisor(
         TOPIC,
-        new Policy("made-up", INTERVAL_MS, true),
+        new SupervisedTopic("made-up", INTERVAL_MS, true),
         scopes,
         Tally.NONE,
         new Supervisor.Output() {

@@ -51,7 +51,7 @@ public sealed interface Event {
    * Closes a scope's open scan. Only a complete one sweeps.
    *
    * @param scope null in format 1, where a topic had one open scan
-   * @param reaches the scan held a change from this time, so it knows of all before it; or zero
+   * @param reaches the time of the newest change in the scan, which reflects all before it; or zero
    */
   record End(TopicId topic, long at, @Nullable String scope, boolean complete, long reaches)
       implements Event {}
@@ -59,7 +59,7 @@ public sealed interface Event {
   /** The topic's scopes from now on. It comes before any row or gap of a new one. */
   record Scopes(TopicId topic, long at, List<Scope> scopes) implements Event {}
 
-  /** Removes every row and mark whose scope is not listed. */
+  /** Removes every row and delete mark whose scope is not listed. */
   record Retain(TopicId topic, long at, List<String> scopes) implements Event {}
 
   /**
@@ -146,17 +146,20 @@ public sealed interface Event {
     }
   }
 
-  /** From the guard: a row lacks a link, or is in doubt, until a scan. The topic stays live. */
+  /**
+   * From the guard: asks for a scan while the topic stays live, because a row is in doubt or lacks
+   * a field that only REST has.
+   */
   record Chore(TopicId topic, long at, String scope) implements Event {}
 
-  /** A sign that the stream or the topic is not working, which nobody has announced. */
+  /** A sign that the stream or the topic is not working, although no gap was reported. */
   record Evidence(TopicId topic, long at, String scope, Kind kind, long count) implements Event {
     /** How long the stream has to deliver a change that a page gave first. */
     public static final long STREAM_DELAY_MS = 5_000;
 
     /** What was seen. The name is what is stored. */
     public enum Kind {
-      /** Changes have stopped where some are due, which may be innocent. */
+      /** Changes have stopped where some are due, which may be harmless. */
       PAUSED,
       /** Updates that could not be used. */
       DISCARDED,
@@ -175,12 +178,18 @@ public sealed interface Event {
    * From the guard: a tick has passed this shard.
    *
    * @param durableAt the shard's newest tick that a completed checkpoint covers, or zero
-   * @param unfit one such row for each scope that has any
+   * @param unpublishable one such row of each scope that has any
    * @param doubts how many of the shard's keys are in doubt
    */
-  record Progress(TopicId topic, long at, int shard, long durableAt, List<Unfit> unfit, int doubts)
+  record Progress(
+      TopicId topic,
+      long at,
+      int shard,
+      long durableAt,
+      List<UnpublishableRow> unpublishable,
+      int doubts)
       implements Event {}
 
   /** A row that is missing from its topic because it is too large, or else cannot be read. */
-  record Unfit(String key, String scope, boolean oversized) {}
+  record UnpublishableRow(String key, String scope, boolean oversized) {}
 }

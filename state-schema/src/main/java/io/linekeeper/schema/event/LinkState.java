@@ -1,12 +1,12 @@
 package io.linekeeper.schema.event;
 
-/** How a connection stands, as the source sees it. */
+/** The state of a connection, as the source sees it. */
 public enum LinkState {
   /** Not connected; retrying. */
   DOWN,
   /** Reading back, or taking a snapshot or a replay: it cannot act on repair requests yet. */
   SETTLING,
-  /** Connected, but quiet for longer than its rhythm allows. It still takes repair requests. */
+  /** Connected, but quiet for longer than is usual for it. It still takes repair requests. */
   SILENT,
   /** Every frame received has been passed on, and every known loss reported. */
   UP,

@@ -19,7 +19,7 @@ final class EventFormat extends Format<Event> {
   }
 
   @Override
-  void write(Event event, Out out) throws IOException {
+  void write(Event event, FieldWriter out) throws IOException {
     out.topic(event.topic()).number(event.at());
     if (event instanceof Event.Rows e) {
       out.code('R').text(e.origin().name()).flag(e.replay()).number(e.madeAfter());
@@ -55,30 +55,32 @@ final class EventFormat extends Format<Event> {
       out.code('V').text(e.scope()).text(e.kind().name()).number(e.count());
     } else if (event instanceof Event.Progress e) {
       out.code('P').count(e.shard()).number(e.durableAt());
-      out.each(e.unfit(), unfit -> writeUnfit(unfit, out)).count(e.doubts());
+      out.each(e.unpublishable(), unpublishable -> writeUnfit(unpublishable, out))
+          .count(e.doubts());
     } else {
       throw new IOException("No format for " + event.getClass());
     }
   }
 
   @Override
-  Event readFields(int stored, In in) throws IOException {
+  Event readFields(int stored, FieldReader in) throws IOException {
     TopicId topic = in.topic();
     long at = in.number();
     char type = in.code();
     return stored == 1 ? readVersion1(type, topic, at, in) : readVersion2(type, topic, at, in);
   }
 
-  static void writeUnfit(Event.Unfit unfit, Out out) throws IOException {
-    out.text(unfit.key()).text(unfit.scope()).flag(unfit.oversized());
+  static void writeUnfit(Event.UnpublishableRow unpublishable, FieldWriter out) throws IOException {
+    out.text(unpublishable.key()).text(unpublishable.scope()).flag(unpublishable.oversized());
   }
 
-  static Event.Unfit readUnfit(In in) throws IOException {
-    return new Event.Unfit(in.text(), in.text(), in.flag());
+  static Event.UnpublishableRow readUnfit(FieldReader in) throws IOException {
+    return new Event.UnpublishableRow(in.text(), in.text(), in.flag());
   }
 
   /** The events that format 1 journaled. Its source had held changes back until each load ended. */
-  private static Event readVersion1(char type, TopicId topic, long at, In in) throws IOException {
+  private static Event readVersion1(char type, TopicId topic, long at, FieldReader in)
+      throws IOException {
     return switch (type) {
       case 'R' ->
           new Event.Rows(topic, at, Origin.valueOf(in.text()), true, Long.MAX_VALUE, batches(in));
@@ -97,7 +99,8 @@ final class EventFormat extends Format<Event> {
     };
   }
 
-  private static Event readVersion2(char type, TopicId topic, long at, In in) throws IOException {
+  private static Event readVersion2(char type, TopicId topic, long at, FieldReader in)
+      throws IOException {
     return switch (type) {
       case 'R' ->
           new Event.Rows(topic, at, Origin.valueOf(in.text()), in.flag(), in.number(), batches(in));
@@ -149,12 +152,12 @@ final class EventFormat extends Format<Event> {
     };
   }
 
-  private static void writeScope(Scope scope, Out out) throws IOException {
+  private static void writeScope(Scope scope, FieldWriter out) throws IOException {
     out.text(scope.name()).number(scope.lagMs()).number(scope.auditIntervalMs());
-    out.flag(scope.inPlay()).flag(scope.metered());
+    out.flag(scope.active()).flag(scope.metered());
   }
 
-  private static List<Batch> batches(In in) throws IOException {
+  private static List<Batch> batches(FieldReader in) throws IOException {
     return in.each(() -> new Batch(in.count(), Slice.of(in.bytes())));
   }
 

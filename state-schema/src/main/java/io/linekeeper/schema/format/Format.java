@@ -21,10 +21,10 @@ public abstract class Format<T> {
     this.version = version;
   }
 
-  abstract void write(T value, Out out) throws IOException;
+  abstract void write(T value, FieldWriter out) throws IOException;
 
   /** Reads a value of any version from 1 to the one that is written. */
-  abstract T readFields(int stored, In in) throws IOException;
+  abstract T readFields(int stored, FieldReader in) throws IOException;
 
   /** The version that is written. */
   public final int version() {
@@ -42,7 +42,7 @@ public abstract class Format<T> {
   final T read(int stored, DataInput in) throws IOException {
     requireKnown(stored);
     try {
-      return readFields(stored, new In(in));
+      return readFields(stored, new FieldReader(in));
     } catch (EOFException e) {
       throw new FormatException("The stored " + name + " is corrupt: it ends too soon.", e);
     } catch (IllegalArgumentException | ClassCastException e) {
@@ -64,7 +64,7 @@ public abstract class Format<T> {
   }
 
   public final byte[] toBytes(T value) {
-    return new Encoder<>(this).encode(value).toArray();
+    return new FormatEncoder<>(this).encode(value).toArray();
   }
 
   public final T fromBytes(int stored, Slice bytes) throws IOException {

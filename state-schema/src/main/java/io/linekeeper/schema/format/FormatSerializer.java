@@ -65,7 +65,7 @@ public final class FormatSerializer<T> extends TypeSerializer<T> {
       throw new IllegalStateException(
           "A " + name + " is no longer written in format " + version + ".");
     }
-    format().write(record, new Out(target));
+    format().write(record, new FieldWriter(target));
   }
 
   @Override

@@ -9,12 +9,12 @@ import io.linekeeper.schema.Shards;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
+import io.linekeeper.schema.state.PendingUpdates;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.ScopeState;
 import io.linekeeper.schema.state.ShardState;
 import io.linekeeper.schema.state.Split;
 import io.linekeeper.schema.state.UnassignedSplits;
-import io.linekeeper.schema.state.Unsettled;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class StateFormats {
   public static final Format<HeldRow> HELD_ROW =
       new Format<>("row", HeldRow.class, 2) {
         @Override
-        void write(HeldRow row, Out out) throws IOException {
+        void write(HeldRow row, FieldWriter out) throws IOException {
           out.code(row.standing.code).text(row.scope).optionalBytes(row.body);
           out.optionalBytes(row.shown).bytes(row.context);
           out.number(row.version.sequence())
@@ -35,21 +35,21 @@ public final class StateFormats {
           out.count(row.lack).count(row.lackScans);
           out.number(row.versionAt).number(row.wholeAt).number(row.provenAt);
           out.number(row.aheadUntil).flag(row.scopeShown).optionalText(nameOf(row.shownDoubt));
-          out.flag(row.unsettled != null);
-          if (row.unsettled != null) {
-            out.optionalText(nameOf(row.unsettled.doubt()))
-                .bytes(row.unsettled.updates())
-                .flag(row.unsettled.replaces());
-            out.number(row.unsettled.sinceMs()).number(row.unsettled.lastAtMs());
+          out.flag(row.pending != null);
+          if (row.pending != null) {
+            out.optionalText(nameOf(row.pending.doubt()))
+                .bytes(row.pending.updates())
+                .flag(row.pending.replaces());
+            out.number(row.pending.sinceMs()).number(row.pending.lastAtMs());
           }
         }
 
         @Override
-        HeldRow readFields(int stored, In in) throws IOException {
+        HeldRow readFields(int stored, FieldReader in) throws IOException {
           return stored == 1 ? readVersion1(in) : readVersion2(in);
         }
 
-        private HeldRow readVersion2(In in) throws IOException {
+        private HeldRow readVersion2(FieldReader in) throws IOException {
           HeldRow row = readVersion1(in);
           row.versionAt = in.number();
           row.wholeAt = in.number();
@@ -58,13 +58,13 @@ public final class StateFormats {
           row.scopeShown = in.flag();
           row.shownDoubt = doubt(in);
           if (in.flag()) {
-            row.unsettled =
-                new Unsettled(doubt(in), in.bytes(), in.flag(), in.number(), in.number());
+            row.pending =
+                new PendingUpdates(doubt(in), in.bytes(), in.flag(), in.number(), in.number());
           }
           return row;
         }
 
-        private HeldRow readVersion1(In in) throws IOException {
+        private HeldRow readVersion1(FieldReader in) throws IOException {
           HeldRow row = new HeldRow();
           row.standing = HeldRow.Standing.of(in.code());
           row.scope = in.text();
@@ -87,9 +87,11 @@ public final class StateFormats {
   public static final Format<ShardState> SHARD =
       new Format<>("shard", ShardState.class, 2) {
         @Override
-        void write(ShardState shard, Out out) throws IOException {
+        void write(ShardState shard, FieldWriter out) throws IOException {
           out.count(Shards.COUNT).texts(shard.foreignKeys).flag(shard.behind);
-          out.each(shard.unfit.values(), unfit -> EventFormat.writeUnfit(unfit, out));
+          out.each(
+              shard.unpublishable.values(),
+              unpublishable -> EventFormat.writeUnfit(unpublishable, out));
           out.count(StreamFormats.EVENT.version());
           out.each(shard.scans.values(), scan -> StreamFormats.EVENT.write(scan, out));
           out.each(
@@ -99,7 +101,7 @@ public final class StateFormats {
         }
 
         @Override
-        ShardState readFields(int stored, In in) throws IOException {
+        ShardState readFields(int stored, FieldReader in) throws IOException {
           int shards = in.count();
           if (shards != Shards.COUNT) {
             throw new IOException(
@@ -108,9 +110,13 @@ public final class StateFormats {
           return stored == 1 ? readVersion1(in) : readVersion2(in);
         }
 
-        private ShardState readVersion1(In in) throws IOException {
+        private ShardState readVersion1(FieldReader in) throws IOException {
           ShardState shard = new ShardState();
-          in.texts().forEach(key -> shard.unfit.put(key, new Event.Unfit(key, Scope.WHOLE, true)));
+          in.texts()
+              .forEach(
+                  key ->
+                      shard.unpublishable.put(
+                          key, new Event.UnpublishableRow(key, Scope.WHOLE, true)));
           shard.foreignKeys.addAll(in.texts());
           shard.behind = in.flag();
           if (in.flag()) {
@@ -120,12 +126,13 @@ public final class StateFormats {
           return shard;
         }
 
-        private ShardState readVersion2(In in) throws IOException {
+        private ShardState readVersion2(FieldReader in) throws IOException {
           ShardState shard = new ShardState();
           shard.foreignKeys.addAll(in.texts());
           shard.behind = in.flag();
           in.each(() -> EventFormat.readUnfit(in))
-              .forEach(unfit -> shard.unfit.put(unfit.key(), unfit));
+              .forEach(
+                  unpublishable -> shard.unpublishable.put(unpublishable.key(), unpublishable));
           int events = in.count();
           in.each(() -> (Event.Begin) StreamFormats.EVENT.read(events, in.data()))
               .forEach(scan -> shard.scans.put(scan.scope(), scan));
@@ -138,7 +145,7 @@ public final class StateFormats {
   public static final Format<ScopeState> SCOPE =
       new Format<>("scope", ScopeState.class, 2) {
         @Override
-        void write(ScopeState scope, Out out) throws IOException {
+        void write(ScopeState scope, FieldWriter out) throws IOException {
           out.each(scope.gapReasons, reason -> out.text(reason.word())).text(scope.gapDetail);
           out.number(scope.gapUntil).number(scope.urgentAt).number(scope.choreAt);
           out.number(scope.intactAt).count(scope.drifts);
@@ -146,7 +153,7 @@ public final class StateFormats {
         }
 
         @Override
-        ScopeState readFields(int stored, In in) throws IOException {
+        ScopeState readFields(int stored, FieldReader in) throws IOException {
           ScopeState scope = new ScopeState();
           scope.gapReasons.addAll(in.each(() -> GapReason.of(in.text())));
           scope.gapDetail = in.text();
@@ -171,7 +178,7 @@ public final class StateFormats {
   public static final Format<Split> SPLIT =
       new Format<>("split", Split.class, 2) {
         @Override
-        void write(Split split, Out out) throws IOException {
+        void write(Split split, FieldWriter out) throws IOException {
           out.text(split.feed()).text(split.connection()).texts(split.channels());
           out.text(split.fingerprint()).bytes(split.sealedCursor()).text(split.memo());
           out.each(
@@ -188,7 +195,7 @@ public final class StateFormats {
         }
 
         @Override
-        Split readFields(int stored, In in) throws IOException {
+        Split readFields(int stored, FieldReader in) throws IOException {
           return new Split(
               in.text(),
               in.text(),
@@ -213,12 +220,12 @@ public final class StateFormats {
   public static final Format<UnassignedSplits> UNASSIGNED_SPLITS =
       new Format<>("enumerator", UnassignedSplits.class, SPLIT.version()) {
         @Override
-        void write(UnassignedSplits value, Out out) throws IOException {
+        void write(UnassignedSplits value, FieldWriter out) throws IOException {
           out.each(value.splits(), split -> SPLIT.write(split, out));
         }
 
         @Override
-        UnassignedSplits readFields(int stored, In in) throws IOException {
+        UnassignedSplits readFields(int stored, FieldReader in) throws IOException {
           return new UnassignedSplits(in.each(() -> SPLIT.readFields(stored, in)));
         }
       };
@@ -238,7 +245,7 @@ public final class StateFormats {
     return doubt == null ? null : doubt.name();
   }
 
-  private static @Nullable Doubt doubt(In in) throws IOException {
+  private static @Nullable Doubt doubt(FieldReader in) throws IOException {
     String name = in.optionalText();
     return name == null ? null : Doubt.valueOf(name);
   }

@@ -17,13 +17,13 @@ public final class StreamFormats {
   public static final Format<Emitted> EMITTED =
       new Format<>("emitted event", Emitted.class, EVENT.version()) {
         @Override
-        void write(Emitted value, Out out) throws IOException {
+        void write(Emitted value, FieldWriter out) throws IOException {
           out.text(value.connection()).number(value.run()).number(value.position());
           EVENT.write(value.event(), out);
         }
 
         @Override
-        Emitted readFields(int stored, In in) throws IOException {
+        Emitted readFields(int stored, FieldReader in) throws IOException {
           return new Emitted(in.text(), in.number(), in.number(), EVENT.readFields(stored, in));
         }
       };
@@ -31,12 +31,12 @@ public final class StreamFormats {
   public static final Format<ShardEvent> SHARD_EVENT =
       new Format<>("shard event", ShardEvent.class, 1) {
         @Override
-        void write(ShardEvent value, Out out) throws IOException {
+        void write(ShardEvent value, FieldWriter out) throws IOException {
           EVENT.write(value.event(), out.text(value.stateKey()).count(value.shard()));
         }
 
         @Override
-        ShardEvent readFields(int stored, In in) throws IOException {
+        ShardEvent readFields(int stored, FieldReader in) throws IOException {
           return new ShardEvent(in.text(), in.count(), EVENT.readFields(EVENT.version(), in));
         }
       };
@@ -44,7 +44,7 @@ public final class StreamFormats {
   public static final Format<Outgoing> OUTGOING =
       new Format<>("outgoing record", Outgoing.class, 1) {
         @Override
-        void write(Outgoing value, Out out) throws IOException {
+        void write(Outgoing value, FieldWriter out) throws IOException {
           out.text(value.topic())
               .bytes(value.key())
               .optionalBytes(value.value())
@@ -53,7 +53,7 @@ public final class StreamFormats {
         }
 
         @Override
-        Outgoing readFields(int stored, In in) throws IOException {
+        Outgoing readFields(int stored, FieldReader in) throws IOException {
           return new Outgoing(
               in.text(), in.bytes(), in.optionalBytes(), in.optionalBytes(), in.number());
         }
@@ -62,7 +62,7 @@ public final class StreamFormats {
   public static final Format<Status> STATUS =
       new Format<>("status", Status.class, 1) {
         @Override
-        void write(Status value, Out out) throws IOException {
+        void write(Status value, FieldWriter out) throws IOException {
           out.topic(value.topic()).text(value.provider()).text(value.state().name());
           out.optionalText(value.reason()).optionalText(value.detail());
           out.number(value.since()).number(value.asOf()).number(value.validUntil());
@@ -74,7 +74,7 @@ public final class StreamFormats {
         }
 
         @Override
-        Status readFields(int stored, In in) throws IOException {
+        Status readFields(int stored, FieldReader in) throws IOException {
           return new Status(
               in.topic(),
               in.text(),

@@ -6,7 +6,10 @@ import java.util.Arrays;
  * Why a held row may not be the provider's. The name is what is stored, and the word is published.
  */
 public enum Doubt {
-  /** An update was newer by one of its clocks and older by the other, or in one of its parts. */
+  /**
+   * An update was newer by its sequence number and older by its time, or the reverse. Or one of its
+   * parts was older.
+   */
   VERSION_CONFLICT("version-conflict"),
   /** The stream sent a lower version after the held one. */
   OLDER_UPDATE("older-version"),

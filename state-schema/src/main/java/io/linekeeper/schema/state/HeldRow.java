@@ -7,8 +7,8 @@ import io.linekeeper.connectors.api.json.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the guard knows of one key: a row, or the mark that a removed row leaves. Mutable,
- * because the hot path changes it in place.
+ * All that the guard knows of one key: a row, or the delete mark that a removed row leaves so that
+ * a late update cannot bring it back. Mutable, because the hot path changes it in place.
  */
 public final class HeldRow {
 
@@ -46,7 +46,7 @@ public final class HeldRow {
   public Standing standing = Standing.ABSENT;
   public String scope = Scope.WHOLE;
 
-  /** Null for a mark, and for a withdrawn row of which read-back found only the removal. */
+  /** Null for a delete mark, and for a withdrawn row of which read-back found only the removal. */
   public byte @Nullable [] body;
 
   /** What was published, where that is less than the body. */
@@ -59,7 +59,7 @@ public final class HeldRow {
   /** When the body arrived. */
   public long receivedAt;
 
-  /** When the stream last spoke of the key. REST data from before then yields. */
+  /** When the stream last updated the key. REST data from before then does not overrule it. */
   public long touchedAt;
 
   /** When the held version came. */
@@ -85,24 +85,24 @@ public final class HeldRow {
   /** The envelope's {@code doubt}. */
   public @Nullable Doubt shownDoubt;
 
-  public @Nullable Unsettled unsettled;
+  public @Nullable PendingUpdates pending;
 
   /** When the last scan that had the key began. */
   public long seenAt;
 
-  /** Identifies what the row lacks from REST; zero for nothing. */
+  /** Identifies the REST-only fields that the row still lacks; zero for none. */
   public int lack;
 
-  /** How many scans have failed to supply that. */
+  /** How many scans have failed to supply them. */
   public int lackScans;
 
   public @Nullable Doubt doubt() {
-    return unsettled == null ? null : unsettled.doubt();
+    return pending == null ? null : pending.doubt();
   }
 
-  /** When the stream last spoke of the key, whether or not it was believed. */
+  /** When the stream last sent an update of the key, whether or not it was applied. */
   public long heardAt() {
-    return unsettled == null ? touchedAt : Math.max(touchedAt, unsettled.lastAtMs());
+    return pending == null ? touchedAt : Math.max(touchedAt, pending.lastAtMs());
   }
 
   public boolean isMark() {

@@ -17,7 +17,7 @@ public final class ScopeState {
   /** When a scan was last called for at once; zero if one has begun since. */
   public long urgentAt;
 
-  /** When a chore was last found; zero if a scan has begun since. */
+  /** When the guard last asked for a scan without a gap; zero if a scan has begun since. */
   public long choreAt;
 
   /** When the last complete scan began; zero for never. */

@@ -21,7 +21,7 @@ public final class ShardState {
   public final Map<String, Long> lostUntilMs = new TreeMap<>();
 
   /** By key, the rows that the provider has and that the topic cannot hold. */
-  public final Map<String, Event.Unfit> unfit = new TreeMap<>();
+  public final Map<String, Event.UnpublishableRow> unpublishable = new TreeMap<>();
 
   /** The keys in doubt, each with its scope. */
   public final Map<String, String> doubts = new TreeMap<>();

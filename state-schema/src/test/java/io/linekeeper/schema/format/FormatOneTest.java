@@ -98,7 +98,8 @@ final class FormatOneTest {
   private static ShardState shard() {
     ShardState shard = new ShardState();
     shard.scans.put("s", BEGIN);
-    shard.unfit.put("oversized", new Event.Unfit("oversized", Scope.WHOLE, true));
+    shard.unpublishable.put(
+        "oversized", new Event.UnpublishableRow("oversized", Scope.WHOLE, true));
     shard.foreignKeys.add("foreign");
     return shard;
   }

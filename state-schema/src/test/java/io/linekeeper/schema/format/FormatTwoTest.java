@@ -15,12 +15,12 @@ import io.linekeeper.schema.event.LinkState;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
+import io.linekeeper.schema.state.PendingUpdates;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.ScopeState;
 import io.linekeeper.schema.state.ShardState;
 import io.linekeeper.schema.state.Split;
 import io.linekeeper.schema.state.UnassignedSplits;
-import io.linekeeper.schema.state.Unsettled;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -68,7 +68,8 @@ final class FormatTwoTest {
             new Event.Outcome(TOPIC, 1, "s", "id", 2, 3, true, "failure"),
             new Event.Chore(TOPIC, 1, "s"),
             new Event.Evidence(TOPIC, 1, "s", Event.Evidence.Kind.CORRECTED, 2),
-            new Event.Progress(TOPIC, 1, 2, 3, List.of(new Event.Unfit("key", "s", true)), 4));
+            new Event.Progress(
+                TOPIC, 1, 2, 3, List.of(new Event.UnpublishableRow("key", "s", true)), 4));
     return Stream.<Sample<?>>concat(
         events.map(event -> new Sample<>(StreamFormats.EVENT, event)),
         Stream.of(
@@ -138,7 +139,7 @@ final class FormatTwoTest {
     row.aheadUntil = 11;
     row.scopeShown = true;
     row.shownDoubt = Doubt.OLDER_PAGE;
-    row.unsettled = new Unsettled(Doubt.LATE_FRAME, Slice.of("updates").array(), true, 12, 13);
+    row.pending = new PendingUpdates(Doubt.LATE_FRAME, Slice.of("updates").array(), true, 12, 13);
     return row;
   }
 
@@ -147,7 +148,7 @@ final class FormatTwoTest {
     shard.scans.put("s", BEGIN);
     shard.behind = true;
     shard.lostUntilMs.put("s", 3L);
-    shard.unfit.put("unfit", new Event.Unfit("unfit", "s", false));
+    shard.unpublishable.put("unfit", new Event.UnpublishableRow("unfit", "s", false));
     shard.doubts.put("doubted", "s");
     shard.foreignKeys.add("foreign");
     return shard;

@@ -101,7 +101,9 @@ final class RandomValues {
     if (value instanceof Event.Begin scan) {
       return scan.scope();
     }
-    return value instanceof Event.Unfit unfit ? unfit.key() : value(type);
+    return value instanceof Event.UnpublishableRow unpublishable
+        ? unpublishable.key()
+        : value(type);
   }
 
   /** Now and then longer than {@code writeUTF} could write. */

@@ -161,7 +161,7 @@ final class ScanRunner {
     }
     return waiting.keySet().stream()
         .filter(target -> !running.containsKey(target))
-        .min(Comparator.comparing(target -> !Objects.requireNonNull(scopeOf(target)).inPlay()))
+        .min(Comparator.comparing(target -> !Objects.requireNonNull(scopeOf(target)).active()))
         .orElse(null);
   }
 

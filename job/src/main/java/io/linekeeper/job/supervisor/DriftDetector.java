@@ -13,21 +13,23 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether the stream delivers what changes. The first audit to show that it does not brings a new
- * stream. If the next does too, or if nearly all updates are being discarded, the topic is not
- * trusted until changes arrive again and an audit that knows of them finds nothing lost. A scope
- * that cannot be audited then holds back only itself.
+ * Detects a stream that is connected and yet fails to deliver changes, which the status calls
+ * {@code drift}. The first audit that finds such changes causes a reconnect. If the next finds
+ * more, or if nearly all updates are being discarded, the topic is not trusted until changes arrive
+ * again and an audit that reflects them finds nothing lost. A scope that cannot be audited then
+ * holds back only itself.
  */
-final class Drift {
+final class DriftDetector {
   private static final int RECURS = 2;
 
   /**
-   * A new stream brings a gap on every channel, so after the second they grow rarer, down to this.
+   * A reconnect opens a gap on every channel, so it follows only the 1st, 2nd, 4th and 8th audit in
+   * a row that finds lost changes, and then every 16th.
    */
   private static final int MOST_AUDITS_PER_RECONNECT = 16;
 
-  private static final Verdict DRIFTING =
-      Verdict.syncing(
+  private static final StateWithReason DRIFTING =
+      StateWithReason.syncing(
           "drift",
           "Audits find changes that the stream never delivered. Waiting to see the stream work.");
 
@@ -36,7 +38,7 @@ final class Drift {
   private static final long LONGEST_RECHECK_MS = 2 * 60_000;
   private static final long LONGEST_METERED_RECHECK_MS = 30 * 60_000;
 
-  /** What the audits of one scope have shown since it was last blamed. */
+  /** What the audits of one scope have shown since the stream last lost changes of it. */
   private static final class Audits {
     /** When the last scan that corrected rows began. */
     long dirtyAt;
@@ -52,10 +54,10 @@ final class Drift {
   private final Map<String, Audits> audits = new HashMap<>();
   private long discarded;
   private long corrected;
-  private boolean starved;
-  private long blamedAt;
+  private boolean onlyDiscards;
+  private long faultyAt;
 
-  /** When the first change came after the last blame; zero until one has. */
+  /** When the first change came after the stream was last found faulty; zero until one has. */
   private long workingAt;
 
   private boolean connected;
@@ -63,7 +65,7 @@ final class Drift {
   private boolean wantsReconnect;
   private long askedAt;
 
-  Drift(TopicId topic, TopicProof proof) {
+  DriftDetector(TopicId topic, TopicProof proof) {
     this.topic = topic;
     this.proof = proof;
   }
@@ -78,33 +80,33 @@ final class Drift {
 
   void onDiscarded(Event.Evidence evidence, long now) {
     discarded += evidence.count();
-    boolean starving = evidence.kind() == Event.Evidence.Kind.ONLY_DISCARDED;
+    boolean onlyDiscarded = evidence.kind() == Event.Evidence.Kind.ONLY_DISCARDED;
     for (ScopeProof scope : proof.named(evidence.scope())) {
-      if (scope.listing().inPlay() || !evidence.scope().equals(Scope.WHOLE)) {
+      if (scope.listing().active() || !evidence.scope().equals(Scope.WHOLE)) {
         scope.auditEarly(evidence.at());
-        if (starving) {
+        if (onlyDiscarded) {
           scope.state.drifts = Math.max(RECURS, scope.state.drifts);
           auditsOf(scope).cleanAt = 0;
         }
       }
     }
-    if (starving) {
-      starved = true;
-      blame(now);
+    if (onlyDiscarded) {
+      onlyDiscards = true;
+      markFaulty(now);
     }
   }
 
   void onCorrected(Event.Evidence evidence, long now) {
     corrected += evidence.count();
     ScopeProof scope = proof.scope(evidence.scope());
-    // Every shard reports the same scan. A stream need not tell of what is no longer in play.
-    if (scope == null || !scope.listing().inPlay() || evidence.at() <= auditsOf(scope).dirtyAt) {
+    // Every shard reports the same scan. A stream need not update an inactive scope.
+    if (scope == null || !scope.listing().active() || evidence.at() <= auditsOf(scope).dirtyAt) {
       return;
     }
     Audits fresh = new Audits();
     fresh.dirtyAt = evidence.at();
     audits.put(evidence.scope(), fresh);
-    blame(now);
+    markFaulty(now);
     int drifts = ++scope.state.drifts;
     boolean due = Integer.bitCount(drifts) == 1 || drifts % MOST_AUDITS_PER_RECONNECT == 0;
     if (due && connected && evidence.at() >= connectedAt) {
@@ -142,10 +144,10 @@ final class Drift {
     connectedAt = open && !connected ? tick.at() : connectedAt;
     connected = open;
     wantsReconnect &= open;
-    if (workingAt == 0 && tick.lastUpdateAt() > blamedAt) {
+    if (workingAt == 0 && tick.lastUpdateAt() > faultyAt) {
       workingAt = tick.lastUpdateAt();
-      if (starved) {
-        distrustScopesNotInPlay(tick.at());
+      if (onlyDiscards) {
+        distrustInactiveScopes(tick.at());
       }
     }
     boolean any = false;
@@ -155,15 +157,15 @@ final class Drift {
         any |= scope.state.drifts > 0;
       }
     }
-    starved &= workingAt == 0 || proof.scopes().stream().anyMatch(this::holdsBackTopic);
+    onlyDiscards &= workingAt == 0 || proof.scopes().stream().anyMatch(this::holdsBackTopic);
     if (!any) {
       audits.clear();
     }
   }
 
   /**
-   * Whether the stream is to be left, so that no scan is worth starting. It asks for that now and
-   * then.
+   * Whether a reconnect is pending, so that no scan is worth starting. It repeats the request now
+   * and then.
    */
   boolean requestsReconnect(long now, Consumer<RepairRequest> out) {
     if (wantsReconnect && now - askedAt >= REPEAT_REQUEST_MS) {
@@ -182,9 +184,9 @@ final class Drift {
   }
 
   /** Why nothing that the stream gives can be trusted, or null. */
-  @Nullable Verdict trouble() {
-    if (starved) {
-      return Verdict.syncing(
+  @Nullable StateWithReason trouble() {
+    if (onlyDiscards) {
+      return StateWithReason.syncing(
           "discarded",
           "The provider has been sending updates that cannot be used. See the rejects topic.");
     }
@@ -194,13 +196,13 @@ final class Drift {
   }
 
   /** Why nothing that the stream gives of this scope can be trusted, or null. */
-  @Nullable Verdict trouble(ScopeProof scope) {
+  @Nullable StateWithReason trouble(ScopeProof scope) {
     return scope.state.drifts >= RECURS ? DRIFTING : null;
   }
 
   private boolean holdsBackTopic(ScopeProof scope) {
     return scope.state.drifts >= RECURS
-        && (workingAt == 0 || (scope.listing().inPlay() && !scope.isFailing()));
+        && (workingAt == 0 || (scope.listing().active() && !scope.isFailing()));
   }
 
   private void recheck(ScopeProof scope, long durable) {
@@ -221,21 +223,24 @@ final class Drift {
     }
   }
 
-  /** They get no early audit, and yet some of what was discarded may have been about them. */
-  private void distrustScopesNotInPlay(long now) {
+  /**
+   * Inactive scopes get no early audit, and yet some of what was discarded may have been about
+   * them.
+   */
+  private void distrustInactiveScopes(long now) {
     String detail = "The provider has sent updates that could not be used.";
     for (ScopeProof scope : proof.scopes()) {
-      if (!scope.listing().inPlay()) {
+      if (!scope.listing().active()) {
         proof.gap(
             new Event.Gap(
-                topic, now, scope.listing().name(), GapReason.UNREADABLE, detail, blamedAt, false),
+                topic, now, scope.listing().name(), GapReason.UNREADABLE, detail, faultyAt, false),
             now);
       }
     }
   }
 
-  private void blame(long now) {
-    blamedAt = now;
+  private void markFaulty(long now) {
+    faultyAt = now;
     workingAt = 0;
   }
 

@@ -6,14 +6,14 @@ import java.io.UncheckedIOException;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
 /** Writes value after value into one buffer, for the paths that every row takes. For one thread. */
-public final class Encoder<T> {
+public final class FormatEncoder<T> {
   private static final int FIRST_BYTES = 1024;
   private static final int KEPT_BYTES = 1 << 20;
 
   private final Format<T> format;
   private DataOutputSerializer buffer = new DataOutputSerializer(FIRST_BYTES);
 
-  public Encoder(Format<T> format) {
+  public FormatEncoder(Format<T> format) {
     this.format = format;
   }
 
@@ -24,7 +24,7 @@ public final class Encoder<T> {
     }
     buffer.clear();
     try {
-      format.write(value, new Out(buffer));
+      format.write(value, new FieldWriter(buffer));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

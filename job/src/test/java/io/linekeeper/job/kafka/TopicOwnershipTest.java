@@ -7,13 +7,13 @@ import io.linekeeper.schema.message.Status;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class OwnershipTest {
+class TopicOwnershipTest {
   private static final TopicId TOPIC = new TopicId("feed", "odds");
   private static final long OLDER_AT = 1_700_000_000_000L;
   private static final String OLDER = OLDER_AT + "-0000000a";
   private static final String OWN = "1700000100000-0000000b";
 
-  private final Ownership ownership = new Ownership(OWN, List.of(TOPIC), 10_000);
+  private final TopicOwnership ownership = new TopicOwnership(OWN, List.of(TOPIC), 10_000);
 
   @Test
   void anOrderlyHandoverDisturbsNothingSinceTheOlderSubmission() {

@@ -7,7 +7,7 @@ import java.util.List;
  * When one data topic is next compared with the held rows: at an interval, on request, and after a
  * change of leader, which may have lost rows that no lookup had yet seen.
  */
-final class CheckSchedule {
+final class TopicCheckSchedule {
   private static final long RETRY_MS = 10_000;
 
   private final long intervalMs;
@@ -17,7 +17,7 @@ final class CheckSchedule {
   private List<Integer> checkedEpochs;
 
   /** It starts from a read-back, which counts as a check. */
-  CheckSchedule(Duration interval, List<Integer> leaderEpochs, long nowMs) {
+  TopicCheckSchedule(Duration interval, List<Integer> leaderEpochs, long nowMs) {
     intervalMs = interval.toMillis();
     dueAtMs = nowMs + intervalMs;
     seenEpochs = leaderEpochs;

@@ -19,23 +19,24 @@ import org.slf4j.LoggerFactory;
  * Compares one connection's data topics with the held rows, one at a time. The reading has a thread
  * of its own, so that the connection keeps ticking; everything else is the connection's thread's.
  */
-final class TopicChecks implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(TopicChecks.class);
+final class TopicCheckRunner implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicCheckRunner.class);
 
   /** A check costs the provider nothing, so it goes on where audits are off. */
   private static final Duration WITHOUT_AUDITS = Duration.ofHours(1);
 
-  private record Running(CheckSchedule schedule, FutureTask<Boolean> complete, Thread thread) {}
+  private record Running(
+      TopicCheckSchedule schedule, FutureTask<Boolean> complete, Thread thread) {}
 
   private final Topics topics;
   private final TopicAdmin admin;
   private final Feed feed;
   private final Driver driver;
-  private final Map<String, CheckSchedule> schedules = new HashMap<>();
+  private final Map<String, TopicCheckSchedule> schedules = new HashMap<>();
   private @Nullable Running running;
   private boolean closed;
 
-  TopicChecks(Topics topics, TopicAdmin admin, Feed feed, Driver driver) {
+  TopicCheckRunner(Topics topics, TopicAdmin admin, Feed feed, Driver driver) {
     this.topics = topics;
     this.admin = admin;
     this.feed = feed;
@@ -47,7 +48,7 @@ final class TopicChecks implements AutoCloseable {
     Duration audits = feed.settings().auditInterval();
     schedules.put(
         channel,
-        new CheckSchedule(
+        new TopicCheckSchedule(
             audits.isZero() ? WITHOUT_AUDITS : audits, leaderEpochs, System.currentTimeMillis()));
   }
 
@@ -56,7 +57,7 @@ final class TopicChecks implements AutoCloseable {
   }
 
   void see(String channel, List<Integer> leaderEpochs) {
-    CheckSchedule schedule = schedules.get(channel);
+    TopicCheckSchedule schedule = schedules.get(channel);
     if (schedule != null) {
       schedule.see(leaderEpochs, System.currentTimeMillis());
     }
@@ -94,7 +95,7 @@ final class TopicChecks implements AutoCloseable {
     }
   }
 
-  private void begin(String channel, CheckSchedule schedule, long durableAtMs) {
+  private void begin(String channel, TopicCheckSchedule schedule, long durableAtMs) {
     long nowMs = System.currentTimeMillis();
     schedule.begin(nowMs);
     if (feed.rules(channel).appendOnly()) {
@@ -112,7 +113,7 @@ final class TopicChecks implements AutoCloseable {
   private boolean compare(String topic, String channel, long durableAtMs)
       throws InterruptedException {
     try {
-      return new TopicChecksums(topics.kafka(), admin, topic)
+      return new TopicChecksumReader(topics.kafka(), admin, topic)
           .run(driver.check(channel, durableAtMs));
     } catch (TopicException e) {
       LOG.warn("{} could not be checked, and will be tried again. {}", topic, e.getMessage());

@@ -15,8 +15,8 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Brings the data topic in line with a held row, and remembers what the topic then holds. */
-final class Publisher {
+/** Writes a held row to the data topic when it differs, and remembers what the topic then holds. */
+final class RowPublisher {
   /** Under Kafka's default limit of 1 MiB for a batch, with room for the key and the stamp. */
   private static final int MAX_VALUE_BYTES = 1_000_000;
 
@@ -24,22 +24,22 @@ final class Publisher {
 
   private final GuardedTopic topic;
   private final RowRules rules;
-  private final Envelopes envelopes;
+  private final EnvelopeCodec envelopes;
   private final boolean priced;
   private final ShardState state;
   private final GuardOutput output;
 
-  Publisher(GuardedTopic topic, ShardState state, GuardOutput output) {
+  RowPublisher(GuardedTopic topic, ShardState state, GuardOutput output) {
     this.topic = topic;
     this.rules = topic.rules();
-    this.envelopes = new Envelopes(topic.id(), topic.name());
+    this.envelopes = new EnvelopeCodec(topic.id(), topic.name());
     this.priced = rules.offer(Json.EMPTY_OBJECT) != null;
     this.state = state;
     this.output = output;
   }
 
   /** Stores an edit's result in its row, and publishes it if the topic holds something else. */
-  void settle(Edit edit, Origin origin, long at) {
+  void settle(RowEdit edit, Origin origin, long at) {
     HeldRow row = edit.row;
     String key = edit.entry.key;
     byte[] published =
@@ -53,7 +53,7 @@ final class Publisher {
         priced || row.shownDoubt != null || row.doubt() == Doubt.PARTIAL_UPDATE
             ? row.doubt()
             : null;
-    // Without a provenAt, a page's row would stay untrusted while any other row is withdrawn.
+    // A row from REST has no provenAt, and would stay untrusted while another is withdrawn.
     boolean gainsProof =
         origin == Origin.SNAPSHOT
             && row.origin == Origin.REPAIR
@@ -80,11 +80,12 @@ final class Publisher {
       standing =
           publish(key, row, visible) ? HeldRow.Standing.PUBLISHED : HeldRow.Standing.OVERSIZED;
     }
-    // An unfit key keeps the topic from being live, so read-back must see it come and go.
-    boolean refitted = row.standing != standing && (isUnfit(row.standing) || isUnfit(standing));
+    // An unpublishable row keeps the topic from being live, so read-back must see it come and go.
+    boolean publishabilityChanged =
+        row.standing != standing && (isUnpublishable(row.standing) || isUnpublishable(standing));
     row.standing = standing;
     index(key, row);
-    if ((published != null || refitted) && standing != HeldRow.Standing.PUBLISHED) {
+    if ((published != null || publishabilityChanged) && standing != HeldRow.Standing.PUBLISHED) {
       withdraw(key, row);
     }
     if (row.body == null) {
@@ -130,18 +131,19 @@ final class Publisher {
     output.publish(lastRecord(key, row));
   }
 
-  /** Whether a consumer who follows the rule would stay off the row while it is in doubt. */
+  /** Whether the row's own record would warn consumers of any doubt, as that of a price does. */
   boolean showsEveryDoubt(HeldRow row) {
     return priced && row.body != null;
   }
 
-  /** Brings the shard's lists of unfit and doubted keys in line with the row. */
+  /** Updates the shard's lists of unpublishable and doubted keys for this row. */
   void index(String key, HeldRow row) {
-    if (isUnfit(row.standing)) {
-      state.unfit.put(
-          key, new Event.Unfit(key, row.scope, row.standing == HeldRow.Standing.OVERSIZED));
-    } else if (!state.unfit.isEmpty()) {
-      state.unfit.remove(key);
+    if (isUnpublishable(row.standing)) {
+      state.unpublishable.put(
+          key,
+          new Event.UnpublishableRow(key, row.scope, row.standing == HeldRow.Standing.OVERSIZED));
+    } else if (!state.unpublishable.isEmpty()) {
+      state.unpublishable.remove(key);
     }
     if (row.doubt() != null) {
       state.doubts.put(key, row.scope);
@@ -150,7 +152,7 @@ final class Publisher {
     }
   }
 
-  private static boolean isUnfit(HeldRow.Standing standing) {
+  private static boolean isUnpublishable(HeldRow.Standing standing) {
     return standing == HeldRow.Standing.OVERSIZED || standing == HeldRow.Standing.UNREADABLE;
   }
 

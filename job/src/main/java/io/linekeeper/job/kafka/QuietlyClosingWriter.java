@@ -17,11 +17,11 @@ import org.slf4j.LoggerFactory;
  * the whole TaskManager if a failing task cannot be closed. No error is lost by this: whatever a
  * checkpoint covers was flushed, and read-back settles the rest.
  */
-record QuietWriter(
+record QuietlyClosingWriter(
     PrecommittingStatefulSinkWriter<Outgoing, KafkaWriterState, KafkaCommittable> writer)
     implements StatefulSinkWriter<Outgoing, KafkaWriterState>,
         CommittingSinkWriter<Outgoing, KafkaCommittable> {
-  private static final Logger LOG = LoggerFactory.getLogger(QuietWriter.class);
+  private static final Logger LOG = LoggerFactory.getLogger(QuietlyClosingWriter.class);
 
   @Override
   public void write(Outgoing record, Context context) throws IOException, InterruptedException {

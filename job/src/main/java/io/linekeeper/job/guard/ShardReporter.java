@@ -11,15 +11,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What the current event has revealed in one shard, each kind once, on its way to the supervisor.
+ * Collects the gaps, requests for scans and evidence that one event reveals in a shard, and sends
+ * each kind to the supervisor once.
  */
-final class Findings {
+final class ShardReporter {
   /** Every shard keeps its own samples. */
   private static final long SAMPLE_EVERY_MS = 10 * 60_000;
 
   private final TopicId topic;
   private final GuardOutput output;
-  private final Publisher publisher;
+  private final RowPublisher publisher;
   private final Map<List<Object>, Event> found = new LinkedHashMap<>();
 
   /** By key, since when. Most doubts end with the key's next frame, and need no scan. */
@@ -28,7 +29,7 @@ final class Findings {
   private long at;
   private long sampleAt;
 
-  Findings(TopicId topic, GuardOutput output, Publisher publisher) {
+  ShardReporter(TopicId topic, GuardOutput output, RowPublisher publisher) {
     this.topic = topic;
     this.output = output;
     this.publisher = publisher;
@@ -50,13 +51,15 @@ final class Findings {
         "REST and the stream disagree on whether " + key + " exists.");
   }
 
+  /** Asks for a scan of the scope, which stays live meanwhile. */
   void chore(String scope) {
     found.putIfAbsent(List.of(scope), new Event.Chore(topic, at, scope));
   }
 
   /**
-   * Asks for the scan that settles a key. A published price says itself that it is in doubt. For
-   * any other key only its scope's status can, until a scan that knows of the given time.
+   * Asks for the scan that settles a key in doubt. A published price carries its own {@code doubt}
+   * field, so its scope stays live. Any other key opens a gap, which lasts until a scan reflects
+   * the given time.
    */
   void doubt(String key, HeldRow row, long untilMs) {
     if (publisher.showsEveryDoubt(row)) {

@@ -6,12 +6,12 @@ import org.apache.flink.util.ExceptionUtils;
 import org.apache.kafka.common.errors.InvalidPidMappingException;
 
 /**
- * A commit request with another verdict on two kinds of failed commit. Flink only logs the loss of
- * a running job's transaction, after which a topic would be called live without those rows; here it
- * fails the job. Flink fails forever on a restored transaction whose id the broker has forgotten;
- * here read-back finds out what became of its rows.
+ * A commit request that changes which of two kinds of failed commit is fatal. Flink only logs the
+ * loss of a running job's transaction, after which a topic would be called live without those rows;
+ * here it fails the job. Flink fails forever on a restored transaction whose id the broker has
+ * forgotten; here read-back finds out what became of its rows.
  */
-record CommitVerdict(CommitRequest<KafkaCommittable> request)
+record ReclassifyingCommitRequest(CommitRequest<KafkaCommittable> request)
     implements CommitRequest<KafkaCommittable> {
   @Override
   public void signalFailedWithKnownReason(Throwable failure) {

@@ -8,38 +8,39 @@ import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.HeldRow;
+import io.linekeeper.schema.state.PendingUpdates;
 import io.linekeeper.schema.state.ShardState;
-import io.linekeeper.schema.state.Unsettled;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /**
- * The guard's side of read-back: takes each key's last record for its held row, in silence. After a
- * crash Kafka is ahead of the restored state, and it is Kafka that consumers have seen.
+ * The guard's side of read-back: makes each key's last record in Kafka its held row, and publishes
+ * nothing for it. After a crash Kafka is ahead of the restored state, and it is Kafka that
+ * consumers have seen.
  */
-final class Adopter {
+final class ReadBackApplier {
   private final ShardState state;
   private final RowCache cache;
   private final RowCache.Shard rows;
-  private final Publisher publisher;
-  private final Findings findings;
+  private final RowPublisher publisher;
+  private final ShardReporter reporter;
 
   /** Keys whose last record withdraws a row that the provider may still have. */
   private final Set<String> withdrawnKeys = new HashSet<>();
 
-  Adopter(
+  ReadBackApplier(
       ShardState state,
       RowCache cache,
       RowCache.Shard rows,
-      Publisher publisher,
-      Findings findings) {
+      RowPublisher publisher,
+      ShardReporter reporter) {
     this.state = state;
     this.cache = cache;
     this.rows = rows;
     this.publisher = publisher;
-    this.findings = findings;
+    this.reporter = reporter;
   }
 
   void accept(Change change, long at) {
@@ -56,7 +57,7 @@ final class Adopter {
     }
     RowCache.Entry entry = rows.load(change.key());
     HeldRow held = entry.row;
-    // A writer's clock may have run ahead of ours, and a touch in the future would shield forever.
+    // A writer's clock may have run ahead of ours, and REST never overrules a future update.
     adopted.touchedAt = Math.min(at, Math.max(adopted.touchedAt, held.touchedAt));
     Event.Begin scan = state.scans.get(Scope.WHOLE);
     adopted.seenAt = scan == null ? 0 : scan.at();
@@ -68,7 +69,7 @@ final class Adopter {
     // The cursor is as old as the checkpoint, so a replay can be behind the topic.
     adopted.aheadUntil = at;
     if (adopted.shownDoubt != null) {
-      adopted.unsettled = Unsettled.since(adopted.shownDoubt, at, at);
+      adopted.pending = PendingUpdates.since(adopted.shownDoubt, at, at);
     }
     if (held.shown != null && Arrays.equals(held.shown, adopted.body)) {
       adopted.shown = held.shown;
@@ -84,33 +85,33 @@ final class Adopter {
     for (String key : state.foreignKeys) {
       RowCache.Entry entry = forgetBody(key, HeldRow.Standing.WITHHELD, at);
       publisher.withdraw(key, entry.row);
-      findings.gap(
+      reporter.gap(
           entry.row.scope,
           GapReason.READ_BACK,
           "Someone else wrote the key " + key + " to this topic.");
       cache.trim();
     }
     state.foreignKeys.clear();
-    // The list is checkpointed before its rows are, and the topic may have lost them since.
-    for (String key : List.copyOf(state.unfit.keySet())) {
+    // This list is checkpointed before its rows are, and the topic may have lost them since.
+    for (String key : List.copyOf(state.unpublishable.keySet())) {
       publisher.index(key, rows.load(key).row);
     }
     // The gap that came with such a withdrawal may have been lost in the crash.
     if (!withdrawnKeys.isEmpty()) {
-      findings.gap(
+      reporter.gap(
           Scope.WHOLE, GapReason.READ_BACK, "The topic lacks rows that were withdrawn from it.");
       withdrawnKeys.clear();
     }
-    // So may the request for the scan that was to settle a doubt.
+    // The crash may also have lost the request for the scan that was to settle a doubt.
     if (!state.doubts.isEmpty()) {
-      findings.gap(Scope.WHOLE, GapReason.READ_BACK, "The topic has rows that are in doubt.");
+      reporter.gap(Scope.WHOLE, GapReason.READ_BACK, "The topic has rows that are in doubt.");
     }
     if (scan.kind() == ScanKind.READ_BACK) {
       for (String key :
           rows.select(
               false,
               row -> row.standing == HeldRow.Standing.PUBLISHED && row.seenAt != scan.at())) {
-        findings.gap(
+        reporter.gap(
             forgetBody(key, HeldRow.Standing.ABSENT, at).row.scope,
             GapReason.READ_BACK,
             "The topic lacks rows that the restored state has.");
@@ -126,8 +127,8 @@ final class Adopter {
     entry.row.lack = 0;
     entry.row.receivedAt = at;
     entry.row.standing = standing;
-    entry.row.unsettled = null;
-    // A row that the topic lacks has shown consumers no version, so none holds the key back.
+    entry.row.pending = null;
+    // Consumers have seen no version of a row that the topic lacks, so any version may follow.
     entry.row.version = standing == HeldRow.Standing.ABSENT ? Version.NONE : entry.row.version;
     entry.row.aheadUntil = at;
     publisher.index(key, entry.row);

@@ -6,11 +6,11 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class CheckScheduleTest {
+class TopicCheckScheduleTest {
   private static final long INTERVAL_MS = 600_000;
 
-  private final CheckSchedule schedule =
-      new CheckSchedule(Duration.ofMillis(INTERVAL_MS), List.of(0), 1);
+  private final TopicCheckSchedule schedule =
+      new TopicCheckSchedule(Duration.ofMillis(INTERVAL_MS), List.of(0), 1);
 
   @Test
   void aQuietTopicIsCheckedOnceAnInterval() {

@@ -7,64 +7,64 @@ import java.io.IOException;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the few shapes that all formats are made of. {@link In} is its mirror. */
-record Out(DataOutput data) {
+/** Writes the few shapes that all formats are made of. {@link FieldReader} is its mirror. */
+record FieldWriter(DataOutput data) {
 
   interface Element<T> {
     void write(T value) throws IOException;
   }
 
-  Out number(long value) throws IOException {
+  FieldWriter number(long value) throws IOException {
     data.writeLong(value);
     return this;
   }
 
-  Out count(int value) throws IOException {
+  FieldWriter count(int value) throws IOException {
     data.writeInt(value);
     return this;
   }
 
-  Out code(char value) throws IOException {
+  FieldWriter code(char value) throws IOException {
     data.writeByte(value);
     return this;
   }
 
-  Out flag(boolean value) throws IOException {
+  FieldWriter flag(boolean value) throws IOException {
     data.writeBoolean(value);
     return this;
   }
 
-  Out bytes(Slice value) throws IOException {
+  FieldWriter bytes(Slice value) throws IOException {
     data.writeInt(value.length());
     data.write(value.array(), value.offset(), value.length());
     return this;
   }
 
-  Out bytes(byte[] value) throws IOException {
+  FieldWriter bytes(byte[] value) throws IOException {
     return bytes(Slice.of(value));
   }
 
-  Out optionalBytes(byte @Nullable [] value) throws IOException {
+  FieldWriter optionalBytes(byte @Nullable [] value) throws IOException {
     return value == null ? flag(false) : flag(true).bytes(value);
   }
 
-  Out text(String value) throws IOException {
+  FieldWriter text(String value) throws IOException {
     return bytes(Slice.of(value));
   }
 
-  Out optionalText(@Nullable String value) throws IOException {
+  FieldWriter optionalText(@Nullable String value) throws IOException {
     return value == null ? flag(false) : flag(true).text(value);
   }
 
-  Out topic(TopicId topic) throws IOException {
+  FieldWriter topic(TopicId topic) throws IOException {
     return text(topic.feed()).text(topic.channel());
   }
 
-  Out texts(Collection<String> values) throws IOException {
+  FieldWriter texts(Collection<String> values) throws IOException {
     return each(values, this::text);
   }
 
-  <T> Out each(Collection<T> values, Element<T> element) throws IOException {
+  <T> FieldWriter each(Collection<T> values, Element<T> element) throws IOException {
     count(values.size());
     for (T value : values) {
       element.write(value);

@@ -6,10 +6,10 @@ import java.util.Map;
 import java.util.Set;
 
 /** One shard's view of which scopes have a gap that no scan has yet repaired. */
-final class Losses {
+final class OpenGaps {
   private final Map<String, Long> untilMs;
 
-  Losses(ShardState state) {
+  OpenGaps(ShardState state) {
     this.untilMs = state.lostUntilMs;
   }
 

@@ -3,8 +3,8 @@ package io.linekeeper.schema.state;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has been said of a key since its held row stopped being certain, kept until a scan settles
- * it.
+ * The updates of a key since its held row stopped being certain. They are kept until a scan shows
+ * what the row should be.
  *
  * @param doubt null while nothing speaks against the row, and its partial updates are only being
  *     collected so that an audit can compare the other fields
@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param sinceMs a page that knows of this time lacks nothing but the updates
  * @param lastAtMs when the last of the updates came
  */
-public record Unsettled(
+public record PendingUpdates(
     @Nullable Doubt doubt, byte[] updates, boolean replaces, long sinceMs, long lastAtMs) {
   /** No update has come yet. */
-  public static Unsettled since(@Nullable Doubt doubt, long sinceMs, long lastAtMs) {
-    return new Unsettled(doubt, new byte[] {'{', '}'}, false, sinceMs, lastAtMs);
+  public static PendingUpdates since(@Nullable Doubt doubt, long sinceMs, long lastAtMs) {
+    return new PendingUpdates(doubt, new byte[] {'{', '}'}, false, sinceMs, lastAtMs);
   }
 }

@@ -13,8 +13,8 @@ import java.util.Map;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link Out} writes. */
-record In(DataInput data) {
+/** Reads what {@link FieldWriter} writes. */
+record FieldReader(DataInput data) {
   /** For input of unknown size: far above any batch, and a bound on what a corrupt length costs. */
   private static final int MAX_LENGTH = 256 << 20;
 

@@ -10,8 +10,10 @@ import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import org.jspecify.annotations.Nullable;
 
-/** One key while a batch is applied to it. Only its net change is published. */
-final class Edit {
+/**
+ * A working copy of one key's row while a batch is applied to it. Only its net change is published.
+ */
+final class RowEdit {
   final RowCache.Entry entry;
   final HeldRow row;
   final @Nullable Doubt doubtBefore;
@@ -32,7 +34,7 @@ final class Edit {
   /** A partial update came with no row to apply to, and nothing since has made up for it. */
   boolean orphaned;
 
-  Edit(RowCache.Entry entry) {
+  RowEdit(RowCache.Entry entry) {
     this.entry = entry;
     this.row = entry.row;
     this.doubtBefore = row.doubt();
@@ -68,7 +70,7 @@ final class Edit {
   void remove(HeldRow.Standing why, String scope) {
     body = Json.MISSING;
     removal = why;
-    row.unsettled = null;
+    row.pending = null;
     accept(scope);
   }
 

@@ -27,13 +27,14 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One data topic's records: the envelope around a row, and the stamp in its header.
+ * Writes and parses one data topic's records. The value is an envelope, which is a JSON object that
+ * holds the provider's row and our own fields. A record header holds the stamp.
  *
  * <p>The stamp is {@code format;standing;sequence;modifiedMs;scope}, such as {@code
  * 1;P;1793668330120;1793668330731;nba/straight}. It gives read-back what the value cannot, above
  * all on a removal, and it tells our records from anyone else's.
  */
-public final class Envelopes {
+public final class EnvelopeCodec {
   private static final Pattern STAMP =
       Pattern.compile("1;([PWOURA]);(-?\\d{1,19})?;(-?\\d{1,19})?;(.*)", Pattern.DOTALL);
   private static final Set<String> OWN_FIELDS =
@@ -65,7 +66,7 @@ public final class Envelopes {
   private String scope = "";
   private byte[] arrival = NOTHING;
 
-  Envelopes(TopicId topic, String topicName) {
+  EnvelopeCodec(TopicId topic, String topicName) {
     this.topicName = topicName;
     this.opening =
         Slice.of(
@@ -138,7 +139,7 @@ public final class Envelopes {
         topicName, key.getBytes(UTF_8), null, stamp(row.standing, row), row.receivedAt);
   }
 
-  /** What a key's last record tells a check of the topic. */
+  /** A record's checksum, with which {@link TopicComparison} compares the held row. */
   public static Change checksum(String key, byte @Nullable [] value) {
     if (value == null) {
       return Change.of(Change.Kind.CHECKSUM, key, Slice.EMPTY);
@@ -155,7 +156,10 @@ public final class Envelopes {
                 .array()));
   }
 
-  /** What a record of a data topic tells the guard: an {@code ADOPT} if it is ours. */
+  /**
+   * Parses a record for read-back: an {@code ADOPT} if we wrote it, and otherwise a {@code
+   * FOREIGN}.
+   */
   public static Change readBack(
       String key, byte @Nullable [] value, byte @Nullable [] stamp, long timestamp) {
     Change foreign = Change.of(Change.Kind.FOREIGN, key, Slice.EMPTY);

@@ -11,7 +11,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
 /** Reads a whole data topic, and gives the guard a checksum of each key's last record. */
-final class TopicChecksums {
+final class TopicChecksumReader {
   private static final long COMMIT_POLL_MS = 200;
 
   /** How many foreign records of a partition are reported. All of them are replaced. */
@@ -21,7 +21,7 @@ final class TopicChecksums {
   private final TopicAdmin admin;
   private final String topic;
 
-  TopicChecksums(KafkaSettings kafka, TopicAdmin admin, String topic) {
+  TopicChecksumReader(KafkaSettings kafka, TopicAdmin admin, String topic) {
     this.kafka = kafka;
     this.admin = admin;
     this.topic = topic;

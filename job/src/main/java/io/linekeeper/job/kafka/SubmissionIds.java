@@ -5,14 +5,17 @@ import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Ids of submissions. They sort by the time of submission, and the newest owns a topic. */
-public final class Owners {
+/**
+ * Ids of job submissions, which a status calls its {@code owner}. They sort by the time of
+ * submission, and the newest owns a topic.
+ */
+public final class SubmissionIds {
   private static final Pattern ID = Pattern.compile("(\\d{13})-[0-9a-f]{8}");
 
   /** An id from further in the future than this is a mistake, and must not lock a topic. */
   private static final long MAX_SKEW_MS = 5 * 60_000;
 
-  private Owners() {}
+  private SubmissionIds() {}
 
   public static String next() {
     return String.format(

@@ -13,11 +13,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that a scan has changed although no gap was open. A page can be ahead of the stream, so
- * a row counts against the stream only if no frame that speaks of the change follows within a few
- * seconds.
+ * Finds the changes that the stream failed to deliver. It holds each row that a scan has changed
+ * although no gap was open. A REST page can be ahead of the stream, so the row is reported only if
+ * no frame brings the same change within a few seconds.
  */
-final class Corrections {
+final class MissedChangeDetector {
   /** Bounds the memory. More would be no better evidence. */
   private static final int MAX_WAITING = 20_000;
 
@@ -31,7 +31,7 @@ final class Corrections {
 
   private final RowRules rules;
   private final DriftRules driftRules;
-  private final Findings findings;
+  private final ShardReporter reporter;
 
   /** The keys on whose existence a page and the stream disagree, until a snapshot decides. */
   private final Map<String, Event.Begin> disputed = new HashMap<>();
@@ -44,10 +44,10 @@ final class Corrections {
   /** The open snapshot, if it is the audit of an idle stream. */
   private Event.@Nullable Begin audit;
 
-  Corrections(RowRules rules, Findings findings) {
+  MissedChangeDetector(RowRules rules, ShardReporter reporter) {
     this.rules = rules;
     this.driftRules = DriftRules.of(rules);
-    this.findings = findings;
+    this.reporter = reporter;
   }
 
   void add(String key, Json before, Json after, Event.Begin scan, long at) {
@@ -65,8 +65,8 @@ final class Corrections {
     }
   }
 
-  /** The provider has owned up to a loss, which explains them. */
-  void excuse() {
+  /** A gap has been reported, which explains every waiting correction. */
+  void explainByGap() {
     waiting.clear();
     snapshotEnded();
   }
@@ -77,14 +77,14 @@ final class Corrections {
     }
   }
 
-  /** A snapshot touches every key, so after it nothing would show which frames never came. */
+  /** A snapshot rewrites every key, so after it nothing would show which frames never came. */
   void snapshotBegan(Event.Begin snapshot, boolean afterLoss) {
-    judge(Long.MAX_VALUE);
+    reportOverdue(Long.MAX_VALUE);
     audit = idle && !afterLoss ? snapshot : null;
   }
 
   /** The scan that has shown the stream wrong if the open snapshot changes this key, or null. */
-  Event.@Nullable Begin witness(String key) {
+  Event.@Nullable Begin contradictingScan(String key) {
     return disputed.getOrDefault(key, audit);
   }
 
@@ -97,7 +97,7 @@ final class Corrections {
   void tick(Event.Tick tick) {
     upAt = tick.link() != LinkState.UP ? 0 : upAt == 0 ? tick.at() : upAt;
     idle = upAt != 0 && tick.at() - Math.max(upAt, tick.lastUpdateAt()) > IDLE_MS;
-    judge(
+    reportOverdue(
         switch (tick.link()) {
           case UP -> tick.at() - Event.Evidence.STREAM_DELAY_MS;
           case SILENT, SETTLING -> 0;
@@ -105,14 +105,14 @@ final class Corrections {
         });
   }
 
-  private void judge(long dueBefore) {
+  private void reportOverdue(long dueBefore) {
     for (Iterator<Correction> oldest = waiting.values().iterator(); oldest.hasNext(); ) {
       Correction correction = oldest.next();
       if (correction.at() > dueBefore) {
         return;
       }
       oldest.remove();
-      findings.evidence(
+      reporter.evidence(
           Event.Evidence.Kind.CORRECTED, correction.scan().scope(), correction.scan().at());
     }
   }

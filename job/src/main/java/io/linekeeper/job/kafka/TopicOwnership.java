@@ -9,8 +9,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Follows the status topic for one connection's topics, to see who may write to them. */
-final class Ownership {
+/**
+ * Follows the status topic to see which job submission may write to one connection's topics. A
+ * submission claims a topic with a {@code starting} status. The newest wins, and begins once each
+ * older one has written its last status or has let it expire.
+ */
+final class TopicOwnership {
   /** A stopped job's other tasks may close a moment after the one that says so. */
   private static final long CLOSING_MS = 1_000;
 
@@ -30,7 +34,7 @@ final class Ownership {
   private long disturbedAtMs;
 
   /** Takes the time for which this submission's own statuses are good. */
-  Ownership(String owner, List<TopicId> topics, long validMs) {
+  TopicOwnership(String owner, List<TopicId> topics, long validMs) {
     this.validMs = validMs;
     this.owner = owner;
     this.topics = topics;
@@ -50,11 +54,11 @@ final class Ownership {
       }
       // Compaction may have removed the claim that this job gave way to.
       superseded |= Status.RELEASED.equals(status.reason());
-    } else if (Owners.isNewer(record.owner(), owner)) {
+    } else if (SubmissionIds.isNewer(record.owner(), owner)) {
       superseded |= status.state() != Status.State.RETIRED;
     } else {
       busyUntil.put(status.topic(), mayWriteUntil(record, timestampMs, writtenAtMs));
-      long submittedAtMs = Owners.submittedAtMs(record.owner());
+      long submittedAtMs = SubmissionIds.submittedAtMs(record.owner());
       boolean late = submittedAtMs > 0 && begun.contains(status.topic());
       disturbedAtMs = Math.max(disturbedAtMs, late ? writtenAtMs : submittedAtMs);
     }

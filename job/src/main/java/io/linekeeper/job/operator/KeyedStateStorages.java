@@ -22,14 +22,17 @@ import org.apache.flink.util.function.SupplierWithException;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
-/** Shards in Flink's keyed state. Each access first makes its own shard the current key. */
-final class KeyedStorages {
+/**
+ * Each shard's {@link ShardStorage} in Flink's keyed state. Each access first makes its own shard
+ * the current key.
+ */
+final class KeyedStateStorages {
   private final KeyContext keys;
   private final MapState<String, HeldRow> rows;
   private final MapState<String, HeldRow> marks;
   private final ValueState<ShardState> state;
 
-  KeyedStorages(KeyedStateStore store, KeyContext keys) {
+  KeyedStateStorages(KeyedStateStore store, KeyContext keys) {
     FormatSerializer<HeldRow> heldRows = new FormatSerializer<>(StateFormats.HELD_ROW);
     this.keys = keys;
     this.rows =
