@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.api;
 
+import io.linekeeper.connectors.api.json.UnreadableException;
 import org.jspecify.annotations.Nullable;
 
 /**
