@@ -15,17 +15,37 @@ import java.util.function.Consumer;
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here is wrapped or allocated here.
 public record Batch(int shard, Slice packed) {
-  /** The stored byte of each kind, in the order of {@link #KINDS}. */
-  private static final String CODES = "RMPDUSCAF";
+  /** The kinds by their stored byte. */
+  private static final Change.Kind[] KINDS = new Change.Kind[Byte.MAX_VALUE + 1];
 
-  private static final Change.Kind[] KINDS = Change.Kind.values();
+  static {
+    Arrays.stream(Change.Kind.values()).forEach(kind -> KINDS[codeOf(kind)] = kind);
+  }
 
   public void forEach(Consumer<Change> action) {
     ByteBuffer in = ByteBuffer.wrap(packed.array(), packed.offset(), packed.length());
     while (in.hasRemaining()) {
-      Change.Kind kind = KINDS[CODES.indexOf(in.get())];
+      byte code = in.get();
+      Change.Kind kind = code < 0 ? null : KINDS[code];
+      if (kind == null) {
+        throw new IllegalArgumentException("Unknown kind of change: " + code);
+      }
       action.accept(new Change(kind, text(in), text(in), field(in), field(in)));
     }
+  }
+
+  private static byte codeOf(Change.Kind kind) {
+    return switch (kind) {
+      case REPLACE -> 'R';
+      case MERGE -> 'M';
+      case PATCH -> 'P';
+      case REMOVE -> 'D';
+      case UNREADABLE -> 'U';
+      case SAME -> 'S';
+      case CHECKSUM -> 'C';
+      case ADOPT -> 'A';
+      case FOREIGN -> 'F';
+    };
   }
 
   private static String text(ByteBuffer in) {
@@ -69,7 +89,7 @@ public record Batch(int shard, Slice packed) {
               + change.body().length()
               + change.context().length();
       ByteBuffer out = room(Shards.of(change.key()), size);
-      out.put((byte) CODES.charAt(change.kind().ordinal()));
+      out.put(codeOf(change.kind()));
       put(out, key);
       put(out, scope);
       put(out, change.body());
