@@ -131,7 +131,7 @@ class ReleasedSavepointIT {
               new Budget(List.of(feed.settings())),
               Tally.NONE,
               Environment.QUEUE_BYTES,
-              false);
+              queue -> {});
       try (Driver driver = new Driver(feed, feed.connections().get(0), split, environment)) {
         driver.start();
         // It connects only once Flink has taken all that it has to say.
