@@ -34,6 +34,16 @@ public record Request(URI uri, Map<String, String> headers, @Nullable String jso
     return get(URI.create(baseUrl + path));
   }
 
+  /** Whether a header can carry the text unchanged, as it must a cursor that is sent back. */
+  public static boolean fitsAHeader(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+        return false;
+      }
+    }
+    return true;
+  }
+
   public Request query(String name, String value) {
     String separator = uri.getRawQuery() == null ? "?" : "&";
     return new Request(

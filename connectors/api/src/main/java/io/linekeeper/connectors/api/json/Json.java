@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -136,6 +137,11 @@ public final class Json {
     return field < 0 ? MISSING : index().value(field);
   }
 
+  /** This, or the other if this is missing or null. */
+  public Json or(Json other) {
+    return hasValue() ? this : other;
+  }
+
   /** A string's text or a number's digits; null for anything else. */
   public @Nullable String text() {
     return isString() ? JsonScanner.text(bytes, from, to) : isNumber() ? toString() : null;
@@ -241,13 +247,15 @@ public final class Json {
       return mine.size() == other.fields().size()
           && mine.entrySet().stream().allMatch(e -> e.getValue().sameValue(other.get(e.getKey())));
     }
-    if (isArray()) {
-      List<Json> mine = elements();
-      List<Json> theirs = other.elements();
-      return mine.size() == theirs.size()
-          && IntStream.range(0, mine.size()).allMatch(i -> mine.get(i).sameValue(theirs.get(i)));
-    }
-    return Objects.equals(text(), other.text());
+    return isArray() ? sameElements(other, Json::sameValue) : Objects.equals(text(), other.text());
+  }
+
+  /** Whether two arrays are of one length, and pass the test element by element. */
+  public boolean sameElements(Json other, BiPredicate<Json, Json> same) {
+    List<Json> mine = elements();
+    List<Json> theirs = other.elements();
+    return mine.size() == theirs.size()
+        && IntStream.range(0, mine.size()).allMatch(i -> same.test(mine.get(i), theirs.get(i)));
   }
 
   public Slice slice() {

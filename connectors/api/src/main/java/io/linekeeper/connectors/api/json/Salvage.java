@@ -27,7 +27,11 @@ public final class Salvage {
   private static final int LISTED_DEPTH = 3;
 
   /** What is left of a row that could not be read. */
-  public record Stub(Json scalars, String cause, Slice text) {}
+  public record Stub(Json scalars, String cause, Slice text) {
+    public String detail() {
+      return "A row could not be read: " + cause;
+    }
+  }
 
   private final byte[] json;
   private final UnreadableException failure;

@@ -31,10 +31,10 @@ sealed interface FrameType {
    *
    * @param channel null where the frame's own fields name the channels
    */
-  record Chunk(@Nullable Channel channel) implements FrameType {}
+  record Chunk(@Nullable SharpApiChannel channel) implements FrameType {}
 
   /** A live or replayed change. */
-  record Delta(Channel channel, Verb verb) implements FrameType {}
+  record Delta(SharpApiChannel channel, Verb verb) implements FrameType {}
 
   enum Verb {
     UPDATE,
@@ -46,7 +46,7 @@ sealed interface FrameType {
   }
 
   /** The channel that a frame of an unknown type seems meant for, by its name or by its fields. */
-  static Channel guessChannel(String name, Json frame, Channel otherwise) {
+  static SharpApiChannel guessChannel(String name, Json frame, SharpApiChannel otherwise) {
     for (Map.Entry<String, FrameType> known : BY_NAME.entrySet()) {
       String prefix = known.getKey().substring(0, known.getKey().indexOf(':') + 1);
       if (known.getValue() instanceof Delta delta && !prefix.isEmpty() && name.startsWith(prefix)) {
@@ -54,7 +54,7 @@ sealed interface FrameType {
       }
     }
     String text = frame.toString();
-    return Stream.of(Channel.values())
+    return Stream.of(SharpApiChannel.values())
         .filter(
             channel -> !channel.ownField.isEmpty() && text.contains('"' + channel.ownField + '"'))
         .findFirst()
@@ -79,30 +79,24 @@ sealed interface FrameType {
 
     types.put("snapshot", new Chunk(null));
     types.put("opportunities_snapshot", new Chunk(null));
-    types.put("initial", new Chunk(Channel.ODDS));
-    types.put("gamestate:snapshot", new Chunk(Channel.GAMESTATE));
+    types.put("initial", new Chunk(SharpApiChannel.ODDS));
+    types.put("gamestate:snapshot", new Chunk(SharpApiChannel.GAMESTATE));
 
-    types.put("odds:update", new Delta(Channel.ODDS, Verb.UPDATE));
-    types.put("odds:locked", new Delta(Channel.ODDS, Verb.LOCK));
-    types.put("odds:removed", new Delta(Channel.ODDS, Verb.REMOVE));
-    Map.of(
-            "ev",
-            Channel.EV,
-            "arb",
-            Channel.ARBITRAGE,
-            "middles",
-            Channel.MIDDLES,
-            "low_hold",
-            Channel.LOW_HOLD)
-        .forEach(
-            (prefix, channel) -> {
-              types.put(prefix + ":detected", new Delta(channel, Verb.UPDATE));
-              types.put(prefix + ":expired", new Delta(channel, Verb.REMOVE));
-            });
-    types.put("gamestate:update", new Delta(Channel.GAMESTATE, Verb.UPDATE));
-    types.put("gamestate:final", new Delta(Channel.GAMESTATE, Verb.FINISH));
-    types.put("gamestate:removed", new Delta(Channel.GAMESTATE, Verb.REMOVE));
-    types.put("closing_line:captured", new Delta(Channel.CLOSING_LINE, Verb.UPDATE));
+    types.put("odds:update", new Delta(SharpApiChannel.ODDS, Verb.UPDATE));
+    types.put("odds:locked", new Delta(SharpApiChannel.ODDS, Verb.LOCK));
+    types.put("odds:removed", new Delta(SharpApiChannel.ODDS, Verb.REMOVE));
+    types.put("ev:detected", new Delta(SharpApiChannel.EV, Verb.UPDATE));
+    types.put("ev:expired", new Delta(SharpApiChannel.EV, Verb.REMOVE));
+    types.put("arb:detected", new Delta(SharpApiChannel.ARBITRAGE, Verb.UPDATE));
+    types.put("arb:expired", new Delta(SharpApiChannel.ARBITRAGE, Verb.REMOVE));
+    types.put("middles:detected", new Delta(SharpApiChannel.MIDDLES, Verb.UPDATE));
+    types.put("middles:expired", new Delta(SharpApiChannel.MIDDLES, Verb.REMOVE));
+    types.put("low_hold:detected", new Delta(SharpApiChannel.LOW_HOLD, Verb.UPDATE));
+    types.put("low_hold:expired", new Delta(SharpApiChannel.LOW_HOLD, Verb.REMOVE));
+    types.put("gamestate:update", new Delta(SharpApiChannel.GAMESTATE, Verb.UPDATE));
+    types.put("gamestate:final", new Delta(SharpApiChannel.GAMESTATE, Verb.FINISH));
+    types.put("gamestate:removed", new Delta(SharpApiChannel.GAMESTATE, Verb.REMOVE));
+    types.put("closing_line:captured", new Delta(SharpApiChannel.CLOSING_LINE, Verb.UPDATE));
 
     // SharpAPI's own SDKs also spell these names with an underscore.
     Map.copyOf(types).forEach((name, type) -> types.put(name.replace(':', '_'), type));

@@ -29,8 +29,7 @@ final class OddsRules implements RowRules, ScanRules, DriftRules {
   }
 
   static Offer offer(Json row, boolean suspended) {
-    Json american = row.get("odds_american");
-    Json price = american.hasValue() ? american : row.get("odds_decimal");
+    Json price = row.get("odds_american").or(row.get("odds_decimal"));
     return !suspended && price.number() != null ? OPEN : CLOSED;
   }
 

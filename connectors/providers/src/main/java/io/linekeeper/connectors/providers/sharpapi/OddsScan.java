@@ -22,21 +22,9 @@ final class OddsScan implements Scan {
   private static final int MAX_CURSOR_CHARS = 4096;
   private static final long CLOCK_MARGIN_MS = 5_000;
 
-  /** Told how a scan has ended. */
-  interface Listener {
-    /**
-     * Every page that it asked for has been read.
-     *
-     * @param whole false if it stopped at its limit of pages
-     */
-    void onRead(List<String> events, Map<String, Long> rowsByEvent, boolean whole);
-
-    void onFailure();
-  }
-
-  private final SharpFeed feed;
+  private final SharpApiFeed feed;
   private final long maxPages;
-  private final Listener listener;
+  private final SharpApiRepairPlanner planner;
   private final List<String> events;
 
   private final Map<String, Long> rowsByEvent = new HashMap<>();
@@ -45,17 +33,17 @@ final class OddsScan implements Scan {
   private long pages;
   private int restarts;
   private String cursor = "";
-  private boolean begun;
+
   private boolean done;
 
   /**
    * @param events the only ones to read; empty for all
    */
-  OddsScan(SharpFeed feed, long maxPages, List<String> events, Listener listener) {
+  OddsScan(SharpApiFeed feed, long maxPages, List<String> events, SharpApiRepairPlanner planner) {
     this.feed = feed;
     this.maxPages = maxPages;
     this.events = events;
-    this.listener = listener;
+    this.planner = planner;
   }
 
   @Override
@@ -81,17 +69,17 @@ final class OddsScan implements Scan {
   @Override
   public void read(Reply reply, Output out) {
     pages++;
-    RateLimits.exhaustedUntilMs(reply, askedAtMs).ifPresent(out::pauseUntil);
+    RateLimitReader.pauseIfExhausted(reply, askedAtMs, out::pauseUntil);
     if (reply.status() != 200) {
       restartOrFail(reply, out);
       return;
     }
     Json page = reply.salvagedJson();
     refuseFalsePage(reply, page);
-    List<Json> rows = Payloads.rows(page, "data");
+    List<Json> rows = SharpApiRowWriter.listIn(page, "data");
+    boolean first = cursor.isEmpty();
     cursor = nextCursor(page);
-    if (!begun) {
-      begun = true;
+    if (first) {
       rowsByEvent.clear();
       out.beginCorrecting(events);
     }
@@ -99,51 +87,48 @@ final class OddsScan implements Scan {
       Salvage.Stub stub = Salvage.stub(row);
       if (stub != null) {
         out.unreadable(
-            stub.scalars().get(Channel.ODDS.keyField).textOr(""),
-            "A row could not be read: " + stub.cause(),
+            stub.scalars().get(SharpApiChannel.ODDS.keyField).textOr(""),
+            stub.detail(),
             stub.text());
         continue;
       }
       rowsByEvent.merge(row.get(OddsRules.EVENT).textOr(""), 1L, Long::sum);
-      String key = row.get(Channel.ODDS.keyField).textOr("");
+      String key = row.get(SharpApiChannel.ODDS.keyField).textOr("");
       if (key.isEmpty() || !OddsRules.isFull(row)) {
         throw new UnreadableException("a row in it has no id or no sportsbook");
       }
       out.put(Change.of(Change.Kind.REPLACE, key, row.slice()));
     }
+    cutShort = !cursor.isEmpty() && pages >= maxPages;
+    done = cursor.isEmpty() || cutShort;
     if (cursor.isEmpty()) {
-      done = true;
       out.end();
-    } else if (pages >= maxPages) {
-      done = true;
-      cutShort = true;
     }
   }
 
   @Override
   public void ended(boolean complete, SessionContext context) {
     if (complete) {
-      listener.onRead(events, rowsByEvent, !cutShort);
+      planner.onScanned(events, rowsByEvent, !cutShort);
     } else {
-      listener.onFailure();
+      planner.onScanFailed();
     }
   }
 
   private void restartOrFail(Reply reply, Output out) {
-    ApiError error = ApiError.of(reply);
-    RateLimits.retryAtMs(reply, error, askedAtMs).ifPresent(out::pauseUntil);
+    SharpApiError error = SharpApiError.of(reply);
+    RateLimitReader.pauseIfAsked(reply, error, askedAtMs, out::pauseUntil);
     if (!error.code().equals("cursor_expired") || ++restarts > MAX_RESTARTS) {
       throw new UnreadableException("SharpAPI answered HTTP " + reply.status() + error.describe());
     }
     cursor = "";
-    begun = false;
   }
 
   private void refuseFalsePage(Reply reply, Json page) {
     Json meta = page.get("meta");
     String store = meta.get("store").get("reason").textOr("");
     if (page.get("success").isFalse()) {
-      throw new UnreadableException("it reports a failure" + ApiError.of(page).describe());
+      throw new UnreadableException("it reports a failure" + SharpApiError.of(page).describe());
     }
     if (store.equals("warming") || store.equals("store_empty")) {
       throw new UnreadableException("SharpAPI's store is not loaded yet (" + store + ")");
@@ -151,7 +136,7 @@ final class OddsScan implements Scan {
     if (meta.get("books").get("reason").textOr("").equals("selection_disjoint")) {
       throw new UnreadableException("the books chosen in the SharpAPI account match none of ours");
     }
-    if (RateLimits.number(reply, "X-Data-Delay") > lagMs() / 1000) {
+    if (RateLimitReader.number(reply, "X-Data-Delay") > lagMs() / 1000) {
       throw new UnreadableException("this plan's REST data is delayed by more than rest-lag");
     }
     long updatedAtMs = Timestamps.epochMs(page.get("updated_at"));
@@ -162,10 +147,7 @@ final class OddsScan implements Scan {
 
   /** Empty on the last page. */
   private static String nextCursor(Json page) {
-    Json paging =
-        page.get("pagination").isObject()
-            ? page.get("pagination")
-            : page.get("meta").get("pagination");
+    Json paging = (page.get("pagination").isObject() ? page : page.get("meta")).get("pagination");
     if (paging.get("has_more").isFalse()) {
       return "";
     }

@@ -37,11 +37,11 @@ public final class SharpApiProvider implements Provider {
     FeedSettings settings = FeedSettings.read(feedName, options, DEFAULTS);
     boolean sse =
         options.choice("transport", List.of("websocket", "sse"), "websocket").equals("sse");
-    List<Channel> channels =
-        options.choices("channels", Channel.IDS, List.of(Channel.ODDS.id)).stream()
-            .map(Channel::of)
+    List<SharpApiChannel> channels =
+        options.choices("channels", SharpApiChannel.IDS, List.of(SharpApiChannel.ODDS.id)).stream()
+            .map(SharpApiChannel::of)
             .toList();
-    if (sse && channels.contains(Channel.CLOSING_LINE)) {
+    if (sse && channels.contains(SharpApiChannel.CLOSING_LINE)) {
       throw options.refuse(
           "channels",
           "SharpAPI does not send closing_line over SSE. Remove it, or set transport: websocket.");
@@ -51,12 +51,12 @@ public final class SharpApiProvider implements Provider {
       refuseHalfRedirected(options, "base-url", settings.baseUrl(), "websocket-url", WEBSOCKET_URL);
       refuseHalfRedirected(options, "websocket-url", websocketUrl, "base-url", BASE_URL);
     }
-    return new SharpFeed(
+    return new SharpApiFeed(
         settings,
         sse ? Framing.SSE : Framing.WEBSOCKET,
         websocketUrl,
         channels,
-        Filters.read(options, sse),
+        SharpApiFilters.read(options, sse),
         (int) Math.min(Integer.MAX_VALUE, options.count("max-streams", 1)));
   }
 
@@ -68,13 +68,9 @@ public final class SharpApiProvider implements Provider {
       Options options, String key, URI url, String otherKey, String otherDefault) {
     boolean elsewhere = !url.getHost().toLowerCase(Locale.ROOT).endsWith(".sharpapi.io");
     if (elsewhere && options.text(otherKey) == null) {
-      throw options.refuse(
-          key,
-          "It points away from SharpAPI, but the key would still be sent to "
-              + otherDefault
-              + ". Set "
-              + otherKey
-              + " too, to that address if it is what you mean.");
+      String cause = "It points away from SharpAPI, but the key would still be sent to ";
+      String advice = "Set " + otherKey + " too, to that address if it is what you mean.";
+      throw options.refuse(key, cause + otherDefault + ". " + advice);
     }
   }
 }

@@ -35,17 +35,21 @@ final class ChangeLogScan implements Scan {
   /** The log's times are on the provider's clock, and ours are not. */
   private static final long CLOCK_MARGIN_MS = 60_000;
 
-  private final Api api;
+  private final SportradarEndpoints api;
   private final String channel;
   private final Runnable onSuccess;
-  private final Game asked;
+  private final TrackedGame asked;
   private final long nowMs;
-  private final Map<Game, Long> readMs = new LinkedHashMap<>();
+  private final Map<TrackedGame, Long> readMs = new LinkedHashMap<>();
   private final Deque<LocalDate> days = new ArrayDeque<>();
   private final Map<String, Long> modifiedMs = new HashMap<>();
 
   ChangeLogScan(
-      PushConnection connection, Ledger ledger, Game asked, long nowMs, Runnable onSuccess) {
+      PushConnection connection,
+      GameRegistry ledger,
+      TrackedGame asked,
+      long nowMs,
+      Runnable onSuccess) {
     this.api = connection.feed().api();
     this.channel = connection.name();
     this.onSuccess = onSuccess;
@@ -54,8 +58,8 @@ final class ChangeLogScan implements Scan {
     ledger.retained().stream()
         .filter(game -> game.readMs != 0)
         .forEach(game -> readMs.put(game, game.readMs));
-    LocalDate first = Schedule.day(Collections.min(readMs.values()) - DAY_START_MS);
-    first.datesUntil(Schedule.day(nowMs).plusDays(1)).forEach(days::add);
+    LocalDate first = ScheduleScan.day(Collections.min(readMs.values()) - DAY_START_MS);
+    first.datesUntil(ScheduleScan.day(nowMs).plusDays(1)).forEach(days::add);
   }
 
   @Override
@@ -68,18 +72,18 @@ final class ChangeLogScan implements Scan {
     if (days.isEmpty()) {
       return null;
     }
-    String folder = api.league() == League.GOLF ? "" : "league-";
-    return Api.withKey(
-        api.rest((folder + days.element() + "-changes.json").split("-")), context.apiKey());
+    String folder = api.league() == SportradarLeague.GOLF ? "" : "league/";
+    String path = folder + days.element().toString().replace('-', '/') + "/changes.json";
+    return SportradarEndpoints.withKey(api.rest(path), context.apiKey());
   }
 
   @Override
   public void read(Reply reply, Output out) throws IOException {
-    boolean mayNotHaveBegun = days.remove().isAfter(Schedule.day(nowMs - DAY_START_MS));
+    boolean mayNotHaveBegun = days.remove().isAfter(ScheduleScan.day(nowMs - DAY_START_MS));
     if (reply.status() == 404 && mayNotHaveBegun) {
       return;
     }
-    Json page = Refusal.pageOf(reply, out, nowMs);
+    Json page = SportradarError.pageOf(reply, out, nowMs);
     // A day with no changes has no sections, and still says which day it is.
     if (!page.get("results").isArray()
         && (page.get("results").hasValue() || !page.get("start_time").hasValue())) {
@@ -87,10 +91,8 @@ final class ChangeLogScan implements Scan {
     }
     for (Json entry : page.get("results").elements()) {
       long atMs = Timestamps.epochMs(entry.get("last_modified"));
-      modifiedMs.merge(
-          GameRows.id("game", entry.get("id")),
-          atMs == Version.ABSENT ? Long.MAX_VALUE : atMs,
-          Math::max);
+      String id = GameRowFactory.id("game", entry.get("id"));
+      modifiedMs.merge(id, atMs == Version.ABSENT ? Long.MAX_VALUE : atMs, Math::max);
     }
   }
 
@@ -113,12 +115,11 @@ final class ChangeLogScan implements Scan {
       return;
     }
     onSuccess.run();
-    for (Game game : readMs.keySet()) {
+    for (TrackedGame game : readMs.keySet()) {
       if (isCorrected(game)) {
         game.readMs = 0;
-        context
-            .table(channel)
-            .gap(game.id, GapReason.LATE_GAME, "The change log names game " + game.id + ".");
+        String detail = "The change log names game " + game.id + ".";
+        context.table(channel).gap(game.id, GapReason.LATE_GAME, detail);
         game.namedAtMs = context.nowMs();
       } else if (game.readMs != 0) {
         game.readMs = Math.max(game.readMs, nowMs - LAG_MS);
@@ -126,7 +127,7 @@ final class ChangeLogScan implements Scan {
     }
   }
 
-  private boolean isCorrected(Game game) {
+  private boolean isCorrected(TrackedGame game) {
     return modifiedMs.getOrDefault(game.id, Long.MIN_VALUE)
         >= readMs.getOrDefault(game, 0L) - CLOCK_MARGIN_MS;
   }

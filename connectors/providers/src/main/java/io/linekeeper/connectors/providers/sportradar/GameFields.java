@@ -17,7 +17,7 @@ final class GameFields {
 
   /** Football keeps the teams under {@code summary}, and MLB's plays under {@code scoring}. */
   static Json team(Json game, String side) {
-    return first(game.get(side), game.get("summary").get(side), game.get("scoring").get(side));
+    return game.get(side).or(game.get("summary").get(side)).or(game.get("scoring").get(side));
   }
 
   /** What a Push message would say of the game: its own fields and its teams', without plays. */
@@ -48,12 +48,8 @@ final class GameFields {
                 .collect(Collectors.joining(",", "{", "}"))));
   }
 
-  static Json first(Json... candidates) {
-    for (Json candidate : candidates) {
-      if (candidate.hasValue()) {
-        return candidate;
-      }
-    }
-    return Json.MISSING;
+  /** The object, with those fields of the defaults that it lacks. */
+  static Json withDefaults(Json object, Json defaults) {
+    return object.merge(where(defaults, (name, value) -> object.get(name).isMissing()));
   }
 }

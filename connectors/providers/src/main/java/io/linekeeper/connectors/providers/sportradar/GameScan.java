@@ -26,8 +26,8 @@ final class GameScan implements Scan {
   private static final Pattern MAX_AGE = Pattern.compile("max-age=(\\d{1,4})\\b");
 
   private final PushConnection connection;
-  private final Ledger ledger;
-  private final Game game;
+  private final GameRegistry ledger;
+  private final TrackedGame game;
   private final long beganAtMs;
   private final List<Change> changes = new ArrayList<>();
 
@@ -42,7 +42,7 @@ final class GameScan implements Scan {
   private boolean covered;
   private volatile long lagMs;
 
-  GameScan(PushConnection connection, Ledger ledger, Game game, long nowMs) {
+  GameScan(PushConnection connection, GameRegistry ledger, TrackedGame game, long nowMs) {
     this.connection = connection;
     this.ledger = ledger;
     this.game = game;
@@ -57,15 +57,16 @@ final class GameScan implements Scan {
 
   @Override
   public @Nullable Request next(SessionContext context) {
-    Api api = connection.feed().api();
+
     if (missing) {
       onMissing();
-    } else if (brief.isMissing()) {
-      return Api.withKey(
-          api.game(game, connection.channel().restFile(connection.sport())), context.apiKey());
-    } else if (!rounds.isEmpty()) {
-      return Api.withKey(
-          api.game(game, "rounds", rounds.element(), "scores.json"), context.apiKey());
+    } else if (brief.isMissing() || !rounds.isEmpty()) {
+      String page =
+          brief.isMissing()
+              ? connection.channel().restFile(connection.sport())
+              : "rounds/" + rounds.element() + "/scores.json";
+      return SportradarEndpoints.withKey(
+          connection.feed().api().game(game, page), context.apiKey());
     } else {
       // No change log may later vouch for rows that were never compared.
       ledger.read(game, brief, covered || !game.hasRows ? beganAtMs - lagMs : 0);
@@ -84,7 +85,7 @@ final class GameScan implements Scan {
       missing = true;
       return;
     }
-    Json page = Refusal.pageOf(reply, out, beganAtMs);
+    Json page = SportradarError.pageOf(reply, out, beganAtMs);
     if (brief.isMissing()) {
       readGame(GameFields.root(page));
     } else {
@@ -95,9 +96,10 @@ final class GameScan implements Scan {
     long cachedMs = cached.find() ? 1000 * Long.parseLong(cached.group(1)) : 0;
     lagMs =
         Math.max(
-            Math.max(lagMs, cachedMs), connection.feed().lagMs(Phase.of(brief) == Phase.CLOSED));
+            Math.max(lagMs, cachedMs),
+            connection.feed().lagMs(GamePhase.of(brief) == GamePhase.CLOSED));
     // A game in play with no rows at all is one that REST does not cover, not one that has none.
-    covered = rounds.isEmpty() && (listsRows || !Phase.of(brief).hasBegun());
+    covered = rounds.isEmpty() && (listsRows || !GamePhase.of(brief).hasBegun());
     if (covered) {
       out.begin();
       changes.forEach(out::put);
@@ -128,7 +130,8 @@ final class GameScan implements Scan {
     switch (connection.channel()) {
       case EVENTS -> addPlays(root);
       case STATISTICS -> addTotals(root);
-      case LINESCORE -> addWhole(Phase.of(root).hasBegun(), Json.EMPTY_OBJECT.with("game", root));
+      case LINESCORE ->
+          addWhole(GamePhase.of(root).hasBegun(), Json.EMPTY_OBJECT.with("game", root));
       case PROBABLES -> addProbables(root);
       case LEADERBOARDS ->
           addWhole(
@@ -142,12 +145,12 @@ final class GameScan implements Scan {
   }
 
   private void addPlays(Json root) {
-    GameRows rows = GameRows.withContext(game.id, brief);
-    Set<String> deleted = PlayByPlay.deletedIds(root);
-    List<Json> plays = PlayByPlay.plays(connection.sport(), root);
+    GameRowFactory rows = GameRowFactory.withContext(game.id, brief);
+    Set<String> deleted = PlayByPlayReader.deletedIds(root);
+    List<Json> plays = PlayByPlayReader.plays(connection.sport(), root);
     listsRows = !deleted.isEmpty() || !plays.isEmpty();
     for (Json play : plays) {
-      String id = GameRows.id("play", play.get("id"));
+      String id = GameRowFactory.id("play", play.get("id"));
       if (!deleted.contains(id) && connection.filters().allowsPlay(connection.sport(), play)) {
         changes.add(rows.row(play, id));
       }
@@ -156,8 +159,8 @@ final class GameScan implements Scan {
   }
 
   private void addTotals(Json root) {
-    GameRows rows = GameRows.withContext(game.id, brief);
-    for (Statistics.Line line : Statistics.lines(connection.sport(), root)) {
+    GameRowFactory rows = GameRowFactory.withContext(game.id, brief);
+    for (StatisticsReader.Line line : StatisticsReader.lines(connection.sport(), root)) {
       listsRows = true;
       changes.addAll(line.changes(connection.sport(), connection.filters(), rows));
     }
@@ -177,14 +180,14 @@ final class GameScan implements Scan {
   private void addWhole(boolean exists, Json row) {
     if (exists) {
       listsRows = true;
-      changes.add(new GameRows(game.id, Slice.EMPTY).row(row));
+      changes.add(new GameRowFactory(game.id, Slice.EMPTY).row(row));
     }
   }
 
   private void findRounds(Json root) {
     for (Json round : root.get("rounds").elements()) {
       String number = Long.toString(round.get("number").longOr(0));
-      if (Phase.of(round).hasBegun() && !number.equals("0")) {
+      if (GamePhase.of(round).hasBegun() && !number.equals("0")) {
         listsRows = true;
         if (connection.filters().allows("round", number)) {
           rounds.add(number);
@@ -198,9 +201,9 @@ final class GameScan implements Scan {
       throw new UnreadableException("round " + number + " of " + game.id + " lists no players");
     }
     for (Json player : round.get("players").elements()) {
-      String id = GameRows.id("player", player.get("id"));
+      String id = GameRowFactory.id("player", player.get("id"));
       if (connection.filters().allowsPlayer(id)) {
-        changes.add(new GameRows(game.id, Slice.EMPTY).row(player, number, id));
+        changes.add(new GameRowFactory(game.id, Slice.EMPTY).row(player, number, id));
       }
     }
   }

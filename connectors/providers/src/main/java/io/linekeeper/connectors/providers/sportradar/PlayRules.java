@@ -8,14 +8,14 @@ import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * The order of a play's versions. {@code sequence} is no part of it: it sorts one play among the
  * others.
  */
-record PlayRules(Sport sport, Filters filters) implements RowRules, ScanRules, DriftRules {
+record PlayRules(SportradarSport sport, PushFilters filters)
+    implements RowRules, ScanRules, DriftRules {
   private static final List<String> TIMES =
       List.of("deleted", "updated", "updated_at", "created_at");
   private static final Set<String> BASEBALL_REST_TYPES =
@@ -35,9 +35,9 @@ record PlayRules(Sport sport, Filters filters) implements RowRules, ScanRules, D
   /** REST gives the whole play, but may lack what places it, which consumers sort by. */
   @Override
   public Json reload(Json held, Json scanned) {
-    Json row = GameFields.pick(held, "sequence", "created", "created_at");
     Json placed =
-        scanned.merge(GameFields.where(row, (name, value) -> scanned.get(name).isMissing()));
+        GameFields.withDefaults(
+            scanned, GameFields.pick(held, "sequence", "created", "created_at"));
     for (String parent : List.of("period", "drive")) {
       Json mine = held.get(parent);
       Json theirs = scanned.get(parent);
@@ -64,7 +64,7 @@ record PlayRules(Sport sport, Filters filters) implements RowRules, ScanRules, D
 
   @Override
   public boolean sweepable(Json row) {
-    return sport != Sport.BASEBALL
+    return sport != SportradarSport.BASEBALL
         || BASEBALL_REST_TYPES.contains(row.get("type").textOr(""))
         || !filters.allowsPlay(sport, row);
   }
@@ -78,16 +78,11 @@ record PlayRules(Sport sport, Filters filters) implements RowRules, ScanRules, D
     if (one.isObject() && other.isObject()) {
       return Stream.concat(one.fields().keySet().stream(), other.fields().keySet().stream())
           .distinct()
-          .allMatch(
-              name ->
-                  name.equals("reference") || sameButForReferences(one.get(name), other.get(name)));
+          .filter(name -> !name.equals("reference"))
+          .allMatch(name -> sameButForReferences(one.get(name), other.get(name)));
     }
     if (one.isArray() && other.isArray()) {
-      List<Json> these = one.elements();
-      List<Json> those = other.elements();
-      return these.size() == those.size()
-          && IntStream.range(0, these.size())
-              .allMatch(i -> sameButForReferences(these.get(i), those.get(i)));
+      return one.sameElements(other, PlayRules::sameButForReferences);
     }
     return one.sameValue(other);
   }

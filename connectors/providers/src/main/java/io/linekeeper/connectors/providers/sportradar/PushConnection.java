@@ -7,7 +7,8 @@ import io.linekeeper.connectors.api.SessionContext;
 import java.util.List;
 
 /** One Push feed's stream, with those of the filters that it takes. */
-record PushConnection(SportradarFeed feed, Channel channel, Filters filters) implements Connection {
+record PushConnection(SportradarFeed feed, PushChannel channel, PushFilters filters)
+    implements Connection {
   @Override
   public String name() {
     return channel.word();
@@ -36,7 +37,7 @@ record PushConnection(SportradarFeed feed, Channel channel, Filters filters) imp
 
   @Override
   public Session start(SessionContext context) {
-    return new PushSession(this, context);
+    return new SportradarSession(this, context);
   }
 
   /** The same each time, because a resume with any other parameters is silently refused. */
@@ -44,7 +45,7 @@ record PushConnection(SportradarFeed feed, Channel channel, Filters filters) imp
     return feed.api().subscribe(channel, filters);
   }
 
-  Sport sport() {
+  SportradarSport sport() {
     return feed.api().league().sport;
   }
 }

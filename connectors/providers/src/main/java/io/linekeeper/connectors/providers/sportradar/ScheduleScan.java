@@ -6,31 +6,80 @@ import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.SessionContext;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the schedule, to find the games that the topic lacks or should no longer have. */
 final class ScheduleScan implements Scan {
+  /** A league's day is the day on the US east coast, wherever the game is played. */
+  private static final ZoneId LEAGUE_ZONE = ZoneId.of("America/New_York");
+
+  private static final long WEEK_MS = Duration.ofDays(7).toMillis();
+  private static final Map<String, String> SEASON_BEFORE = Map.of("PST", "REG", "REG", "PRE");
+
+  /** A page to read. An optional one may not exist, which only means that it has no games. */
+  record Page(String folder, boolean optional) {
+    Request request(SportradarEndpoints api, String apiKey) {
+      return SportradarEndpoints.withKey(api.rest(folder + "/schedule.json"), apiKey);
+    }
+  }
+
   private final PushConnection connection;
-  private final Ledger ledger;
-  private final Schedule schedule;
+  private final GameRegistry ledger;
+  private final Deque<Page> pages;
   private final long sinceMs;
   private final long nowMs;
 
   /** With no gap open, a game that is new to us gets one of its own. */
   private final boolean afterGap;
 
-  private final List<Listing> listings = new ArrayList<>();
+  private final List<GameListing> listings = new ArrayList<>();
+  private long earlierWeeks;
 
-  ScheduleScan(PushConnection connection, Ledger ledger, RepairRequest request, long nowMs) {
+  ScheduleScan(PushConnection connection, GameRegistry ledger, RepairRequest request, long nowMs) {
     this.connection = connection;
     this.ledger = ledger;
     this.nowMs = nowMs;
     this.afterGap = !request.reasons().isEmpty();
     this.sinceMs = ledger.doubtfulSinceMs(request.intactAt());
-    this.schedule = new Schedule(connection.feed().api(), sinceMs, nowMs, leadMs());
+    this.pages = pages(connection.sport(), sinceMs, nowMs, leadMs());
+    this.earlierWeeks =
+        connection.sport() == SportradarSport.FOOTBALL ? (nowMs - sinceMs) / WEEK_MS + 1 : 0;
+  }
+
+  /** The pages of the games that begin between {@code fromMs} and {@code leadMs} after now. */
+  static Deque<Page> pages(SportradarSport sport, long fromMs, long nowMs, long leadMs) {
+    Deque<Page> pages = new ArrayDeque<>();
+    LocalDate today = day(nowMs);
+    if (sport == SportradarSport.FOOTBALL) {
+      pages.add(new Page("games/current_week", false));
+    } else if (sport == SportradarSport.GOLF) {
+      for (int year = today.getYear(); year >= day(fromMs - WEEK_MS).getYear(); year--) {
+        pages.add(new Page(year + "/tournaments", year != today.getYear()));
+      }
+    } else {
+      LocalDate first = day(fromMs);
+      for (LocalDate day = day(nowMs + leadMs); !day.isBefore(first); day = day.minusDays(1)) {
+        pages.add(new Page("games/" + day.toString().replace('-', '/'), day.isAfter(today)));
+      }
+    }
+    return pages;
+  }
+
+  static LocalDate day(long epochMs) {
+    return LocalDate.ofInstant(Instant.ofEpochMilli(epochMs), LEAGUE_ZONE);
   }
 
   @Override
@@ -40,14 +89,17 @@ final class ScheduleScan implements Scan {
 
   @Override
   public @Nullable Request next(SessionContext context) {
-    return schedule.isDone() ? null : Api.withKey(schedule.firstPage(), context.apiKey());
+    return pages.isEmpty()
+        ? null
+        : pages.element().request(connection.feed().api(), context.apiKey());
   }
 
   @Override
   public void read(Reply reply, Output out) throws IOException {
+    boolean optional = pages.remove().optional();
     if (reply.status() != 404) {
-      listings.addAll(schedule.read(Refusal.pageOf(reply, out, nowMs)));
-    } else if (!schedule.skipPage()) {
+      listings.addAll(readPage(SportradarError.pageOf(reply, out, nowMs)));
+    } else if (!optional) {
       throw new IOException(
           "the schedule was not found (HTTP 404); check rest-version and base-url");
     }
@@ -59,24 +111,20 @@ final class ScheduleScan implements Scan {
     listings.removeIf(
         listing ->
             !listing.isWithdrawn() && ledger.find(listing.id()) == null && !mayHaveRows(listing));
-    for (Game game : ledger.scheduled(listings, complete)) {
+    for (TrackedGame game : ledger.scheduled(listings, complete)) {
       // Games begin late, and one that has not begun lacks nothing unless its rows come early.
       boolean empty =
           leadMs() == 0
               && listings.stream().anyMatch(one -> one.id().equals(game.id) && one.isAwaited());
       if (!afterGap && !empty) {
-        context
-            .table(connection.name())
-            .gap(
-                game.id,
-                GapReason.LATE_GAME,
-                "The schedule has game " + game.id + ", of which no message has come.");
+        String detail = "The schedule has game " + game.id + ", of which no message has come.";
+        context.table(connection.name()).gap(game.id, GapReason.LATE_GAME, detail);
       }
     }
   }
 
-  private boolean mayHaveRows(Listing listing) {
-    Filters filters = connection.filters();
+  private boolean mayHaveRows(GameListing listing) {
+    PushFilters filters = connection.filters();
     if (!filters.allowsGame(listing.id()) || !filters.allowsGame(listing.game())) {
       return false;
     }
@@ -84,7 +132,7 @@ final class ScheduleScan implements Scan {
     boolean recent = listing.endMs(nowMs) >= sinceMs;
     return switch (listing.phase()) {
       case UPCOMING -> recent && listing.startsBefore(nowMs + leadMs());
-      case UNDER_WAY -> recent || connection.sport() != Sport.GOLF;
+      case UNDER_WAY -> recent || connection.sport() != SportradarSport.GOLF;
       case COMPLETE, CLOSED -> recent;
       case OFF -> false;
     };
@@ -92,5 +140,49 @@ final class ScheduleScan implements Scan {
 
   private long leadMs() {
     return connection.channel().leadMs(connection.sport());
+  }
+
+  private List<GameListing> readPage(Json page) {
+    List<Json> lists = new ArrayList<>(page.get("weeks").elements());
+    lists.add(page.get("week").isObject() ? page.get("week") : page);
+    // A day without games has its date and nothing else.
+    if (Stream.of("games", "tournaments", "weeks").noneMatch(name -> page.get(name).isArray())
+        && !page.get("week").isObject()
+        && !page.get("date").isString()) {
+      throw new UnreadableException("the schedule page is not a schedule");
+    }
+    long season = page.get("season").get("year").or(page.get("year")).longOr(0);
+    List<GameListing> found = new ArrayList<>();
+    for (Json list : lists) {
+      for (Json game : list.get("games").or(list.get("tournaments")).elements()) {
+        found.add(new GameListing(game, season));
+      }
+    }
+    Json deleted = page.get("deleted_games").or(page.get("week").get("deleted_games"));
+    for (Json game : deleted.elements()) {
+      if (game.isObject()) {
+        found.add(new GameListing(game.with("deleted", Json.of(true)), season));
+      }
+    }
+    found.removeIf(listing -> !GameRowFactory.isGameId(listing.id()));
+    if (page.get("week").isObject()
+        && found.stream().noneMatch(game -> game.startsBefore(sinceMs))) {
+      addWeekBefore(page, season);
+    }
+    return found;
+  }
+
+  private void addWeekBefore(Json page, long season) {
+    long week = page.get("week").get("sequence").longOr(0);
+    String type = page.get("type").or(page.get("season").get("type")).textOr("");
+    if (earlierWeeks-- <= 0 || season == 0 || !type.matches("[A-Z]{3}")) {
+      return;
+    }
+    if (week > 1) {
+      pages.add(new Page("games/" + season + "/" + type + "/" + (week - 1), true));
+    } else if (SEASON_BEFORE.containsKey(type)) {
+      // How many weeks that part of the season had differs by league, so all of it is read.
+      pages.add(new Page("games/" + season + "/" + SEASON_BEFORE.get(type), true));
+    }
   }
 }

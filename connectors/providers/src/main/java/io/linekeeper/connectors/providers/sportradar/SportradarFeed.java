@@ -15,9 +15,9 @@ import java.util.List;
  */
 record SportradarFeed(
     FeedSettings settings,
-    Api api,
-    List<Channel> channels,
-    Filters filters,
+    SportradarEndpoints api,
+    List<PushChannel> channels,
+    PushFilters filters,
     long retentionMs,
     boolean auditsPlay)
     implements Feed {
@@ -39,7 +39,7 @@ record SportradarFeed(
 
   @Override
   public RowRules rules(String word) {
-    Channel channel = Channel.of(word);
+    PushChannel channel = PushChannel.of(word);
     return switch (channel) {
       case EVENTS, PULSE -> new PlayRules(api.league().sport, connection(channel).filters());
       default -> new TotalsRules(channel);
@@ -53,7 +53,7 @@ record SportradarFeed(
 
   @Override
   public Request keyCheck(String apiKey, long nowMs) {
-    return Api.withKey(new Schedule(api, nowMs, nowMs, 0).firstPage(), apiKey);
+    return ScheduleScan.pages(api.league().sport, nowMs, nowMs, 0).element().request(api, apiKey);
   }
 
   /** How far the pages of a game, or of the schedule, may trail the stream. */
@@ -65,7 +65,7 @@ record SportradarFeed(
     return settings.requestsPerMonth() != FeedSettings.UNLIMITED;
   }
 
-  private PushConnection connection(Channel channel) {
+  private PushConnection connection(PushChannel channel) {
     return new PushConnection(this, channel, filters.only(channel.filterNames(api.league().sport)));
   }
 }

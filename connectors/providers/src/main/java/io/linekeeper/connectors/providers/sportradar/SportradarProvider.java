@@ -32,23 +32,24 @@ public final class SportradarProvider implements Provider {
 
   @Override
   public Feed configure(String feedName, Options options) {
-    List<String> leagues = Stream.of(League.values()).map(League::word).toList();
-    League league = League.of(options.choice("league", leagues, null));
+    List<String> leagues =
+        Stream.of(SportradarLeague.values()).map(SportradarLeague::word).toList();
+    SportradarLeague league = SportradarLeague.of(options.choice("league", leagues, null));
     String accessLevel = options.choice("access-level", List.of("production", "trial"), null);
-    List<Channel> channels =
+    List<PushChannel> channels =
         options.choices("channels", league.channels(), league.channels().subList(0, 1)).stream()
-            .map(Channel::of)
+            .map(PushChannel::of)
             .toList();
     FeedSettings settings =
         FeedSettings.read(feedName, options, defaults(options, accessLevel, channels));
-    Filters filters = Filters.read(options, settings.filters(), league, channels);
-    Api api =
-        new Api(
+    PushFilters filters = PushFilters.read(options, settings.filters(), league, channels);
+    SportradarEndpoints api =
+        new SportradarEndpoints(
             settings.baseUrl(),
             league,
             accessLevel,
             tour(options, league),
-            segment(options, "rest-version", league.restVersion),
+            restVersion(options, league.restVersion),
             language(options, filters),
             subscribePath(options, channels));
     long retentionMs = options.duration("retention", Duration.ofDays(7)).toMillis();
@@ -57,12 +58,12 @@ public final class SportradarProvider implements Provider {
   }
 
   private static FeedSettings.Defaults defaults(
-      Options options, String accessLevel, List<Channel> channels) {
+      Options options, String accessLevel, List<PushChannel> channels) {
     boolean trial = accessLevel.equals("trial");
     long perMonth =
         options.count("requests-per-month", trial ? TRIAL_PER_MONTH : FeedSettings.UNLIMITED);
     // Audits may spend half of a monthly budget.
-    long perRound = REQUESTS_PER_AUDIT * channels.stream().filter(Channel::hasRest).count();
+    long perRound = REQUESTS_PER_AUDIT * channels.stream().filter(PushChannel::hasRest).count();
     long auditHours = 1 + Duration.ofDays(30).toHours() * 2 * perRound / perMonth;
     return new FeedSettings.Defaults(
         true,
@@ -73,15 +74,15 @@ public final class SportradarProvider implements Provider {
         perMonth);
   }
 
-  private static String tour(Options options, League league) {
-    if (league != League.GOLF && options.text("tour") != null) {
+  private static String tour(Options options, SportradarLeague league) {
+    if (league != SportradarLeague.GOLF && options.text("tour") != null) {
       throw options.refuse("tour", "Only golf has tours. Remove it.");
     }
     List<String> tours = List.of("pga", "euro", "lpga", "champ", "pgad", "liv", "oly");
     return options.choice("tour", tours, "pga");
   }
 
-  private static String language(Options options, Filters filters) {
+  private static String language(Options options, PushFilters filters) {
     List<String> locales = filters.byName().getOrDefault("locale", List.of("en"));
     if (locales.size() != 1 || !SEGMENT.matcher(locales.get(0)).matches()) {
       throw options.refuse(
@@ -90,15 +91,15 @@ public final class SportradarProvider implements Provider {
     return locales.get(0);
   }
 
-  private static String segment(Options options, String key, String fallback) {
-    String segment = Objects.requireNonNullElse(options.text(key), fallback);
-    if (!SEGMENT.matcher(segment).matches()) {
-      throw options.refuse(key, "It must be one part of a path, such as " + fallback + ".");
+  private static String restVersion(Options options, String usual) {
+    String version = Objects.requireNonNullElse(options.text("rest-version"), usual);
+    if (!SEGMENT.matcher(version).matches()) {
+      throw options.refuse("rest-version", "It must be one part of a path, such as " + usual + ".");
     }
-    return segment;
+    return version;
   }
 
-  private static @Nullable String subscribePath(Options options, List<Channel> channels) {
+  private static @Nullable String subscribePath(Options options, List<PushChannel> channels) {
     String path = options.text("subscribe-path");
     if (path != null
         && (!PATH.matcher(path).matches()

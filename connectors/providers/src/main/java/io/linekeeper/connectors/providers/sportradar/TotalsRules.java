@@ -14,13 +14,13 @@ import java.util.function.BiPredicate;
  * football's categories, which stand beside the id, and the NHL's strengths, which stand in {@code
  * statistics} and {@code goaltending}.
  */
-record TotalsRules(Channel channel) implements RowRules, ScanRules, DriftRules {
+record TotalsRules(PushChannel channel) implements RowRules, ScanRules, DriftRules {
   /** REST and Push give a row other fields, so only a number that both have can show a loss. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {
     // Beside a team's totals a page has its score, which changes with no message on this feed.
     Json totals =
-        channel == Channel.STATISTICS
+        channel == PushChannel.STATISTICS
             ? GameFields.where(scanned, (name, value) -> value.isObject())
             : scanned;
     return anyPair(
@@ -51,7 +51,7 @@ record TotalsRules(Channel channel) implements RowRules, ScanRules, DriftRules {
       return update;
     }
     Json row = held.merge(update);
-    for (String group : Statistics.STRENGTH_GROUPS) {
+    for (String group : StatisticsReader.STRENGTH_GROUPS) {
       if (held.get(group).isObject() && update.get(group).isObject()) {
         row = row.with(group, held.get(group).merge(update.get(group)));
       }

@@ -12,7 +12,7 @@ final class DeepLinks {
   private DeepLinks() {}
 
   static boolean has(Json quote) {
-    return !Meaning.isBlank(quote.get(LINK));
+    return !RowEquivalence.isBlank(quote.get(LINK));
   }
 
   /**
@@ -44,7 +44,7 @@ final class DeepLinks {
   }
 
   private static boolean sameSelection(Json one, Json other) {
-    return Meaning.same(one.get("points"), other.get("points"))
-        && Meaning.same(one.get("marketSourceId"), other.get("marketSourceId"));
+    return RowEquivalence.same(one.get("points"), other.get("points"))
+        && RowEquivalence.same(one.get("marketSourceId"), other.get("marketSourceId"));
   }
 }

@@ -34,7 +34,7 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
           "sourcePrice",
           "liquidity",
           "freshnessExpiresAt",
-          Ladder.FIELD);
+          AlternateLines.FIELD);
 
   @Override
   public Version version(Json row) {
@@ -43,15 +43,15 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
 
   @Override
   public Json merge(Json held, Json update) {
-    Json alternates = Ladder.combine(update, held, LineRules::mergeAlternate);
-    Json merged = Ladder.with(DeepLinks.merge(held, update), alternates);
+    Json alternates = AlternateLines.combine(update, held, LineRules::mergeAlternate);
+    Json merged = AlternateLines.with(DeepLinks.merge(held, update), alternates);
     if (update.get(MARKET).isNull() && held.get(MARKET).hasValue()) {
       // The stream writes null for what it does not send, and no line ever loses its market.
       merged = merged.with(MARKET, held.get(MARKET));
     }
     // Only an update with the held version can be a repeat in another spelling.
     return update.get("sequenceNumber").equals(held.get("sequenceNumber"))
-        ? Meaning.orHeld(held, merged)
+        ? RowEquivalence.orHeld(held, merged)
         : merged;
   }
 
@@ -72,7 +72,8 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
   @Override
   public boolean hasOlderPart(Json held, Json other) {
     // Keeping the held alternate wherever it is ahead changes the list only if one is.
-    return Ladder.combine(other, held, (entry, before) -> isBehind(entry, before) ? before : entry)
+    return AlternateLines.combine(
+            other, held, (entry, before) -> isBehind(entry, before) ? before : entry)
         != null;
   }
 
@@ -80,7 +81,7 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
   public boolean isStreamed(Json held, Json scanned) {
     return held.isMissing()
         || Stream.of("price", "points", "statusId")
-            .anyMatch(name -> !Meaning.same(held.get(name), scanned.get(name)))
+            .anyMatch(name -> !RowEquivalence.same(held.get(name), scanned.get(name)))
         || held.get("disabled").isUnsetOr(false) != scanned.get("disabled").isUnsetOr(false);
   }
 
@@ -94,15 +95,16 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
   public Json reload(Json held, Json scanned) {
     return held.isMissing()
         ? scanned
-        : Meaning.orHeld(
+        : RowEquivalence.orHeld(
             held, scanned.with(MARKET, MarketRules.fill(held.get(MARKET), scanned.get(MARKET))));
   }
 
   @Override
   public Json supplement(Json held, Json scanned) {
     Json row =
-        Ladder.with(
-            DeepLinks.attach(held, scanned), Ladder.combine(held, scanned, DeepLinks::attach));
+        AlternateLines.with(
+            DeepLinks.attach(held, scanned),
+            AlternateLines.combine(held, scanned, DeepLinks::attach));
     for (String name : FROM_BOARDS) {
       if (!row.get(name).hasValue() && scanned.get(name).hasValue()) {
         row = row.with(name, scanned.get(name));
@@ -115,7 +117,7 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
   public int lack(Json row) {
     int lack = row.get(MARKET).hasValue() ? 0 : 1;
     lack = addLack(lack, row);
-    for (Json alternate : row.get(Ladder.FIELD).elements()) {
+    for (Json alternate : row.get(AlternateLines.FIELD).elements()) {
       lack = addLack(lack, alternate);
     }
     return lack;
@@ -133,7 +135,7 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
     if (!linksRequired) {
       return row;
     }
-    return mayShow(row) ? Ladder.keep(row, LineRules::mayShow) : Json.MISSING;
+    return mayShow(row) ? AlternateLines.keep(row, LineRules::mayShow) : Json.MISSING;
   }
 
   /** News that a price cannot be taken is never held back for a link. */
@@ -148,7 +150,7 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
     // The year 1 means "not set". Any other time that cannot be read may be past.
     boolean knowsExpiry =
         expiresAtMs != Version.ABSENT
-            || Meaning.isBlank(expiry)
+            || RowEquivalence.isBlank(expiry)
             || expiry.textOr("").startsWith("0001-");
     return new Offer(
         row.get("statusId").hasValue() && !isClosed(row) && knowsExpiry,

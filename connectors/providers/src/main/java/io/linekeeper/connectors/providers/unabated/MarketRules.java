@@ -1,21 +1,17 @@
 package io.linekeeper.connectors.providers.unabated;
 
-import io.linekeeper.connectors.api.DriftRules;
-import io.linekeeper.connectors.api.RowRules;
-import io.linekeeper.connectors.api.ScanRules;
-import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Markets. A board's tree tells only part of what the stream does, so it corrects and no more. */
-final class MarketRules implements RowRules, ScanRules, DriftRules {
+final class MarketRules extends EntityRules {
   /** The stream's markets often come without these, and are none the less right. */
   private static final Set<String> LABELS = Set.of("sideName", "betSubType");
 
-  private static final List<String> WHOLE_FIELDS =
-      List.of("eventId", "betTypeId", "periodTypeId", "sideIndex", "live");
+  MarketRules() {
+    super(LABELS, "eventId", "betTypeId", "periodTypeId", "sideIndex", "live");
+  }
 
   /** The market with what a board's tree says of it; the market itself if the two agree. */
   static Json fill(Json market, Json fromTree) {
@@ -25,26 +21,11 @@ final class MarketRules implements RowRules, ScanRules, DriftRules {
     for (Map.Entry<String, Json> field : fromTree.fields().entrySet()) {
       Json held = market.get(field.getKey());
       if (!(held.isMissing() && LABELS.contains(field.getKey()))
-          && !Meaning.same(held, field.getValue())) {
+          && !RowEquivalence.same(held, field.getValue())) {
         return market.merge(fromTree);
       }
     }
     return market;
-  }
-
-  @Override
-  public Version version(Json row) {
-    return EntityRules.versionOf(row);
-  }
-
-  @Override
-  public Json merge(Json held, Json update) {
-    return EntityRules.merged(held, update);
-  }
-
-  @Override
-  public boolean isWhole(Json held, Json update) {
-    return EntityRules.covers(held, update, WHOLE_FIELDS, LABELS);
   }
 
   /** A board and the stream may each know more of a market, so a difference shows no loss. */

@@ -20,7 +20,7 @@ record UnabatedFeed(
     List<String> channels,
     List<String> leagues,
     List<MarketType> marketTypes,
-    Filters filters,
+    UnabatedFilters filters,
     boolean serverSnapshot,
     boolean linksRequired,
     boolean auditsEachRebuild)
@@ -41,7 +41,7 @@ record UnabatedFeed(
 
   @Override
   public RowRules rules(String channel) {
-    return switch (Channel.named(channel)) {
+    return switch (UnabatedChannel.named(channel)) {
       case LINES -> new LineRules(linksRequired);
       case MARKETS -> new MarketRules();
       case EVENTS -> EntityRules.EVENTS;
@@ -52,7 +52,7 @@ record UnabatedFeed(
 
   @Override
   public long longestLagMs() {
-    return marketTypes.stream().mapToLong(type -> lagMs(type)).max().orElseThrow();
+    return marketTypes.stream().mapToLong(this::lagMs).max().orElseThrow();
   }
 
   /**
@@ -62,23 +62,20 @@ record UnabatedFeed(
    */
   @Override
   public List<Scope> scopes(String channel) {
+    long auditIntervalMs = settings.auditInterval().toMillis();
     long listLagMs = lagMs(MarketType.STRAIGHT);
-    return switch (Channel.named(channel)) {
+    return switch (UnabatedChannel.named(channel)) {
       case LINES, MARKETS ->
           boards().stream().map(board -> rebuilt(board.scope(), lagMs(board.type()))).toList();
       case EVENTS -> leagues.stream().map(league -> rebuilt(league, listLagMs)).toList();
-      default ->
-          List.of(
-              new Scope(Scope.WHOLE, listLagMs, settings.auditInterval().toMillis(), true, false));
+      default -> List.of(new Scope(Scope.WHOLE, listLagMs, auditIntervalMs, true, false));
     };
   }
 
   /** The stream announces no removal, so only an audit takes a row off. */
   private Scope rebuilt(String name, long lagMs) {
-    long auditMs =
-        auditsEachRebuild
-            ? Math.max(lagMs, MIN_AUDIT_INTERVAL_MS)
-            : settings.auditInterval().toMillis();
+    long auditIntervalMs = settings.auditInterval().toMillis();
+    long auditMs = auditsEachRebuild ? Math.max(lagMs, MIN_AUDIT_INTERVAL_MS) : auditIntervalMs;
     return new Scope(name, lagMs, auditMs, true, false);
   }
 
@@ -97,16 +94,16 @@ record UnabatedFeed(
     return settings.restLagMsOr(type.restLag);
   }
 
-  List<Board> boards() {
+  List<OddsBoard> boards() {
     return leagues.stream()
-        .flatMap(league -> marketTypes.stream().map(type -> new Board(league, type)))
+        .flatMap(league -> marketTypes.stream().map(type -> new OddsBoard(league, type)))
         .toList();
   }
 
   /** The configured channels that the stream carries. */
-  List<Channel> streamed() {
+  List<UnabatedChannel> streamed() {
     return channels.stream()
-        .map(Channel::named)
+        .map(UnabatedChannel::named)
         .filter(channel -> channel.eventType != null)
         .toList();
   }

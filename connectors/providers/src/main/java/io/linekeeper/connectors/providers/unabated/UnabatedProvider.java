@@ -32,10 +32,10 @@ public final class UnabatedProvider implements Provider {
     FeedSettings settings = FeedSettings.read(feedName, options, DEFAULTS);
     return new UnabatedFeed(
         settings,
-        options.choices("channels", Channel.WORDS, List.of(Channel.LINES.word)),
+        options.choices("channels", UnabatedChannel.WORDS, List.of(UnabatedChannel.LINES.word)),
         leagues(options),
         marketTypes(options),
-        Filters.read(options, settings),
+        UnabatedFilters.read(options, settings),
         options.flag("server-snapshot", false),
         options
             .choice("deep-links", List.of("optional", "required"), "optional")
@@ -45,7 +45,7 @@ public final class UnabatedProvider implements Provider {
 
   private static List<String> leagues(Options options) {
     List<String> leagues =
-        options.list("leagues").stream().map(Catalog::word).distinct().sorted().toList();
+        options.list("leagues").stream().map(IdCatalog::word).distinct().sorted().toList();
     if (leagues.isEmpty()) {
       throw options.refuse("leagues", "It is missing. Name the leagues, as in [nfl, nba].");
     }

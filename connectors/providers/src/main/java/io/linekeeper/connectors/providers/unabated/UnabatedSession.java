@@ -6,14 +6,23 @@ import io.linekeeper.connectors.api.GapReason;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.Session;
 import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.Wire;
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.UnreadableException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +38,10 @@ final class UnabatedSession implements Session {
 
   private final UnabatedFeed feed;
   private final SessionContext context;
-  private final List<Channel> streamed;
+  private final Wire wire;
+  private final List<UnabatedChannel> streamed;
 
-  private @Nullable Subscription subscription;
+  private @Nullable UnabatedSubscription subscription;
   private String cursorPrefix = "";
   private @Nullable String previousKey;
   private long openedAtMs;
@@ -41,6 +51,7 @@ final class UnabatedSession implements Session {
   UnabatedSession(UnabatedFeed feed, SessionContext context) {
     this.feed = feed;
     this.context = context;
+    this.wire = context.wire();
     this.streamed = feed.streamed();
   }
 
@@ -51,30 +62,146 @@ final class UnabatedSession implements Session {
     boolean rotated = previousKey != null && !previousKey.equals(context.apiKey());
     previousKey = context.apiKey();
     if (cursor != null && !rotated) {
-      Subscription stored = Subscription.of(cursor);
+      UnabatedSubscription stored = UnabatedSubscription.of(cursor);
       if (!stored.isDueForRenewal(context.nowMs())) {
-        open(stored, Subscription.lastEventId(cursor));
+        open(stored, UnabatedSubscription.lastEventId(cursor));
         return;
       }
     }
     context.memory().saveCursor(null);
-    new Subscriber(feed, context, created -> open(created, "")).subscribe();
+    lookUp("league", leagues -> lookUp("market-type", types -> subscribe(leagues, types)));
   }
 
-  private void open(Subscription next, String lastEventId) {
+  /** Halts if the reply says that no retry can help with this key. */
+  private boolean haltIfDenied(Reply reply) {
+    if (reply.status() == 401) {
+      wire.halt("bad-key", "Unabated does not accept the API key. Correct it, then resync.");
+    } else if (reply.status() == 403) {
+      wire.halt(
+          "forbidden",
+          "The Unabated key is inactive, or its tier has no streaming, which needs Concierge or"
+              + " Enterprise. Check the account, then resync.");
+    }
+    return reply.status() == 401 || reply.status() == 403;
+  }
+
+  /** Reference data can fail while the odds work, so a failed list counts as an empty one. */
+  private void lookUp(String path, Consumer<Map<String, Long>> next) {
+    wire.call(
+        feed.rest(context.apiKey(), path),
+        reply -> {
+          if (haltIfDenied(reply)) {
+            return;
+          }
+          Json list = Json.MISSING;
+          try {
+            list = RestEnvelope.data(reply);
+          } catch (UnreadableException e) {
+            context.notice("Using the documented ids, as /" + path + " failed: " + e.getMessage());
+          }
+          next.accept(IdCatalog.index(list));
+        });
+  }
+
+  private void subscribe(Map<String, Long> leagues, Map<String, Long> marketTypes) {
+    IdCatalog catalog = IdCatalog.of(feed, leagues, marketTypes);
+    List<String> unknown = new ArrayList<>(feed.leagues());
+    unknown.removeAll(catalog.leagueIds().keySet());
+    if (unknown.isEmpty()) {
+      long askedAtMs = context.nowMs();
+      Request request =
+          feed.rest(context.apiKey(), "subscriptions").post(subscriptionBody(catalog));
+      wire.call(request, reply -> onSubscribed(reply, askedAtMs, catalog));
+    } else if (leagues.isEmpty()) {
+      wire.reconnect(
+          "subscribe", "Unabated's list of leagues failed, and " + unknown + " must be looked up.");
+    } else {
+      String advice = "Set leagues from " + leagues.keySet() + ".";
+      wire.halt("unknown-league", "Unabated lists no league " + unknown + ". " + advice);
+    }
+  }
+
+  private Json subscriptionBody(IdCatalog catalog) {
+    List<Json> eventTypes = new ArrayList<>();
+    // An empty list would mean lines, so a feed of REST channels alone takes the quietest type.
+    for (UnabatedChannel channel :
+        streamed.isEmpty() ? List.of(UnabatedChannel.SOURCES) : streamed) {
+      eventTypes.add(Json.of(Objects.requireNonNull(channel.eventType)));
+    }
+    Json body =
+        Json.EMPTY_OBJECT
+            .with("eventTypes", Json.array(eventTypes))
+            .with("leagueIds", array(catalog.leagueIds().values()))
+            .with("marketTypeIds", array(catalog.marketTypeIds().values()));
+    for (Map.Entry<String, List<Long>> filter : feed.filters().ids().entrySet()) {
+      body = body.with(filter.getKey(), array(filter.getValue()));
+    }
+    return feed.serverSnapshot() && streamed.contains(UnabatedChannel.LINES)
+        ? body.with("includeSnapshot", Json.of(true))
+        : body;
+  }
+
+  private void onSubscribed(Reply reply, long askedAtMs, IdCatalog catalog) {
+    if (haltIfDenied(reply)) {
+      return;
+    }
+    if (reply.status() == 400) {
+      String cause = "Unabated refused the subscription: " + RestEnvelope.failure(reply);
+      wire.halt("bad-request", cause + ". Correct the feed's leagues, channels or filters.");
+      return;
+    }
+    URI streamUrl;
+    try {
+      streamUrl = resolve(RestEnvelope.data(reply).get("streamUrl"));
+    } catch (UnreadableException e) {
+      wire.reconnect("subscribe", "Unabated made no subscription: " + e.getMessage() + ".");
+      return;
+    }
+    open(new UnabatedSubscription(streamUrl, askedAtMs, catalog), "");
+  }
+
+  private URI resolve(Json streamUrl) {
+    if (!streamUrl.isString() || streamUrl.textOr("").isEmpty()) {
+      throw new UnreadableException("its reply has no streamUrl");
+    }
+    URI base = feed.settings().baseUrl().resolve("/");
+    URI url;
+    try {
+      url = base.resolve(new URI(streamUrl.textOr("")));
+    } catch (URISyntaxException e) {
+      // The cause would quote the token.
+      throw new UnreadableException("its streamUrl is not a URL");
+    }
+    if (!origin(url).equalsIgnoreCase(origin(base))) {
+      throw new UnreadableException("its streamUrl points away from base-url");
+    }
+    return url;
+  }
+
+  private static String origin(URI url) {
+    int usualPort = "https".equalsIgnoreCase(url.getScheme()) ? 443 : 80;
+    int port = url.getPort() < 0 ? usualPort : url.getPort();
+    return url.getScheme() + "://" + url.getHost() + ":" + port;
+  }
+
+  private static Json array(Collection<Long> ids) {
+    return Json.array(ids.stream().map(id -> Json.of(id.longValue())).toList());
+  }
+
+  private void open(UnabatedSubscription next, String lastEventId) {
     subscription = next;
     cursorPrefix = next.cursorPrefix();
     replayLeft = lastEventId.isEmpty() ? 0 : REPLAY_EVENTS;
     next.secrets().forEach(context::conceal);
     context.memory().saveCursor(cursorPrefix + lastEventId);
-    context.wire().open(next.request(lastEventId), Framing.SSE);
+    wire.open(next.request(lastEventId), Framing.SSE);
   }
 
   @Override
   public void onOpen() {
     openedAtMs = context.nowMs();
     comments = 0;
-    context.wire().ready();
+    wire.ready();
     if (replayLeft > 0) {
       context.replay().begin();
     }
@@ -90,20 +217,19 @@ final class UnabatedSession implements Session {
     int status = reply.status();
     if (status == 403) {
       context.memory().saveCursor(null);
-      Subscriber.haltIfDenied(reply, context);
+      haltIfDenied(reply);
     } else if (status >= 400 && status < 500 && status != 408 && status != 429) {
       resubscribe(
           "expired", "Unabated no longer accepts the stream's token (HTTP " + status + ").");
     } else {
-      context
-          .wire()
-          .reconnect("refused", "Unabated refused the stream: " + Envelope.failure(reply) + ".");
+      wire.reconnect(
+          "refused", "Unabated refused the stream: " + RestEnvelope.failure(reply) + ".");
     }
   }
 
   @Override
   public void onFrame(Frame frame) {
-    Updates updates = new Updates(feed.filters(), streamed, catalog(), context);
+    UnabatedRowWriter updates = new UnabatedRowWriter(feed.filters(), streamed, catalog(), context);
     switch (frame.event()) {
       case "gap" -> onGap(frame.json());
       case "market_line_snapshot" -> onSnapshotChunk(updates, frame);
@@ -111,12 +237,13 @@ final class UnabatedSession implements Session {
       default -> {
         watchReplay(frame);
         if (updates.put(frame)) {
-          context.wire().acknowledged();
+          wire.acknowledged();
         } else {
           updates.skip(frame);
         }
         String id = frame.id();
-        if (id != null && fitsAHeader(id)) {
+        // An id that could not be sent back would fail every reconnect, so the one before it stays.
+        if (id != null && id.length() <= MAX_ID_CHARS && Request.fitsAHeader(id)) {
           context.memory().saveCursor(cursorPrefix + id);
         }
       }
@@ -135,7 +262,7 @@ final class UnabatedSession implements Session {
   }
 
   private boolean predatesOpen(Frame frame) {
-    long modifiedMs = Updates.modifiedMs(frame);
+    long modifiedMs = UnabatedRowWriter.modifiedMs(frame);
     // A time that has not come yet shows a wrong clock, and so cannot show that the frame is live.
     return (modifiedMs != Version.ABSENT && modifiedMs <= openedAtMs)
         || new Version(Version.ABSENT, modifiedMs).isAheadOf(context.nowMs());
@@ -148,24 +275,24 @@ final class UnabatedSession implements Session {
             + (dropped > 0 ? String.valueOf(dropped) : "some")
             + " events that were not read in time. If this recurs, narrow the filters.";
     // The notice names no rows, so all that the subscription carries is in doubt.
-    for (Channel channel : streamed) {
+    for (UnabatedChannel channel : streamed) {
       context.table(channel.word).gap(Scope.WHOLE, GapReason.PROVIDER_GAP, detail);
     }
   }
 
   /** The server's store may be incomplete and old, so its rows add and update but prove nothing. */
-  private void onSnapshotChunk(Updates updates, Frame frame) {
-    if (streamed.contains(Channel.LINES)) {
-      updates.put(Channel.LINES, frame, Origin.SNAPSHOT);
+  private void onSnapshotChunk(UnabatedRowWriter updates, Frame frame) {
+    if (streamed.contains(UnabatedChannel.LINES)) {
+      updates.put(UnabatedChannel.LINES, frame, Origin.SNAPSHOT);
     }
-    context.wire().acknowledged();
+    wire.acknowledged();
   }
 
   private void onSnapshotComplete(Json completion) {
     if (!completion.get("ready").isTrue()) {
       context.notice("Unabated's snapshot store was not ready. The lines come from REST.");
     }
-    context.wire().acknowledged();
+    wire.acknowledged();
   }
 
   @Override
@@ -179,28 +306,19 @@ final class UnabatedSession implements Session {
   public Scan repair(RepairRequest request) {
     if (request.purpose() == RepairRequest.Purpose.CONFIRM) {
       // A healthy stream may carry no data at all, and this one has outlasted a board's rebuild.
-      context.wire().acknowledged();
+      wire.acknowledged();
     }
-    return new Scans(feed, catalog()).of(Channel.named(request.topic().channel()), request.scope());
+    return new UnabatedScan(
+        feed, catalog(), UnabatedChannel.named(request.topic().channel()), request.scope());
   }
 
   private void resubscribe(String reason, String detail) {
     subscription = null;
     context.memory().saveCursor(null);
-    context.wire().reconnect(reason, detail);
+    wire.reconnect(reason, detail);
   }
 
-  private Catalog catalog() {
+  private IdCatalog catalog() {
     return Objects.requireNonNull(subscription).catalog();
-  }
-
-  /** An id that could not be sent back would fail every reconnect, so the one before it stays. */
-  private static boolean fitsAHeader(String id) {
-    for (int i = 0; i < id.length(); i++) {
-      if (id.charAt(i) < ' ' || id.charAt(i) > '~') {
-        return false;
-      }
-    }
-    return id.length() <= MAX_ID_CHARS;
   }
 }

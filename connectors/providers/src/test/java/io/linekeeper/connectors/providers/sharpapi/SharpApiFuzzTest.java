@@ -97,7 +97,7 @@ class SharpApiFuzzTest {
   @ParameterizedTest
   @EnumSource(names = {"SSE", "WEBSOCKET"})
   void mutatedFramesAreAtWorstUnreadable(Framing framing) {
-    SharpSession session = new SharpSession(feed(framing), context);
+    SharpApiSession session = new SharpApiSession(feed(framing), context);
     for (int attempt = 0; attempt < 2_000; attempt++) {
       session.connect(random.nextBoolean() ? "5 f" : null);
       for (int i = 0; i < 12; i++) {
@@ -213,17 +213,17 @@ class SharpApiFuzzTest {
         .toList();
   }
 
-  private static SharpFeed feed(Framing framing) {
+  private static SharpApiFeed feed(Framing framing) {
     URI url = URI.create("http://127.0.0.1:1");
     Map<String, List<String>> filters = Map.of("league", List.of("nba"));
     Duration minute = Duration.ofMinutes(1);
     FeedSettings settings =
         new FeedSettings(
             "fuzz", new Secret(false, "KEY"), url, false, filters, minute, null, minute, 60, 60);
-    List<Channel> channels =
-        Stream.of(Channel.values())
+    List<SharpApiChannel> channels =
+        Stream.of(SharpApiChannel.values())
             .filter(channel -> framing == Framing.WEBSOCKET || channel.hasSnapshot())
             .toList();
-    return new SharpFeed(settings, framing, url, channels, filters, 1);
+    return new SharpApiFeed(settings, framing, url, channels, filters, 1);
   }
 }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class RestSpellingTest {
   @Test
   void aPlayThatDiffersOnlyInItsReferencesIsNotAheadOfTheStream() {
-    PlayRules rules = new PlayRules(Sport.BASKETBALL, new Filters(Map.of()));
+    PlayRules rules = new PlayRules(SportradarSport.BASKETBALL, new PushFilters(Map.of()));
     Json pushed = json("{'id':'p','team':{'id':'t'},'statistics':[{'team':{'reference':'1'}}]}");
 
     assertThat(
@@ -27,7 +27,7 @@ class RestSpellingTest {
 
   @Test
   void aTeamsScoreIsNotAmongTheTotalsThatPushOwes() {
-    TotalsRules rules = new TotalsRules(Channel.STATISTICS);
+    TotalsRules rules = new TotalsRules(PushChannel.STATISTICS);
     Json held = json("{'id':'t','runs':1,'statistics':{'hitting':{'ab':3}}}");
 
     assertThat(rules.isStreamed(held, held.with("runs", Json.of(2)))).isFalse();

@@ -75,8 +75,8 @@ class SportradarFuzzTest {
   private final SessionContext context = recorder(SessionContext.class);
 
   @ParameterizedTest
-  @EnumSource(League.class)
-  void damagedInputIsReadOrRefusedAsUnreadable(League league) {
+  @EnumSource(SportradarLeague.class)
+  void damagedInputIsReadOrRefusedAsUnreadable(SportradarLeague league) {
     SportradarFeed feed = feed(league);
     for (Connection connection : feed.connections()) {
       int rows = 0;
@@ -185,7 +185,7 @@ class SportradarFuzzTest {
         });
   }
 
-  private static SportradarFeed feed(League league) {
+  private static SportradarFeed feed(SportradarLeague league) {
     URI url = URI.create("http://127.0.0.1:1");
     Duration zero = Duration.ZERO;
     return new SportradarFeed(
@@ -200,9 +200,9 @@ class SportradarFuzzTest {
             zero,
             60,
             FeedSettings.UNLIMITED),
-        new Api(url, league, "trial", "pga", league.restVersion, "en", null),
-        league.channels().stream().map(Channel::of).toList(),
-        new Filters(Map.of("players", List.of("sd:player:p"))),
+        new SportradarEndpoints(url, league, "trial", "pga", league.restVersion, "en", null),
+        league.channels().stream().map(PushChannel::of).toList(),
+        new PushFilters(Map.of("players", List.of("sd:player:p"))),
         Duration.ofDays(7).toMillis(),
         true);
   }

@@ -18,7 +18,7 @@ import java.util.function.BiConsumer;
 
 /** A feed that points nowhere, and the driver's side of the seam as a list of calls. */
 final class Fixture {
-  static final Catalog CATALOG = Catalog.of(feed(), Map.of(), Map.of());
+  static final IdCatalog CATALOG = IdCatalog.of(feed(), Map.of(), Map.of());
 
   private Fixture() {}
 
@@ -28,10 +28,10 @@ final class Fixture {
     Secret key = new Secret(false, "KEY");
     return new UnabatedFeed(
         new FeedSettings("test", key, url, false, Map.of(), minute, null, minute, 60, 60),
-        Channel.WORDS,
+        UnabatedChannel.WORDS,
         List.of("nba"),
         List.of(MarketType.values()),
-        new Filters(Map.of(Filters.SOURCES, List.of(2L))),
+        new UnabatedFilters(Map.of(UnabatedFilters.SOURCES, List.of(2L))),
         true,
         false,
         true);
@@ -47,9 +47,10 @@ final class Fixture {
   }
 
   /** Reads a body as the first page of a channel's scan. */
-  static void scan(Channel channel, int status, InputStream body, Scan.Output out)
+  static void scan(UnabatedChannel channel, int status, InputStream body, Scan.Output out)
       throws IOException {
-    Scan scan = new Scans(feed(), CATALOG).of(channel, feed().scopes(channel.word).get(0).name());
+    Scan scan =
+        new UnabatedScan(feed(), CATALOG, channel, feed().scopes(channel.word).get(0).name());
     scan.next(recorder(SessionContext.class, (name, args) -> {}));
     scan.read(new Reply(status, Map.of(), body), out);
   }

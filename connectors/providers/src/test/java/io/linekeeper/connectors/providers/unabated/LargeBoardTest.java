@@ -59,7 +59,7 @@ class LargeBoardTest {
                 calls.merge(name, 1, Integer::sum);
               }
             });
-    Fixture.scan(Channel.LINES, 200, board, out);
+    Fixture.scan(UnabatedChannel.LINES, 200, board, out);
     System.out.printf(
         "rows=%d swept=%b large=%b%n",
         calls.get("put"), calls.containsKey("end"), board.bytes > 40_000_000);

@@ -107,8 +107,12 @@ class UnabatedFuzzTest {
   void mutatedPagesAreAtWorstUnreadable() {
     Scan.Output out = Fixture.recorder(Scan.Output.class, this::onCall);
     for (int attempt = 0; attempt < 10_000; attempt++) {
-      Channel channel = pick(List.of(Channel.values()));
-      Reply reply = reply(channel == Channel.LINES || channel == Channel.MARKETS ? BOARD : LIST);
+      UnabatedChannel channel = pick(List.of(UnabatedChannel.values()));
+      Reply reply =
+          reply(
+              channel == UnabatedChannel.LINES || channel == UnabatedChannel.MARKETS
+                  ? BOARD
+                  : LIST);
       tolerate(() -> Fixture.scan(channel, reply.status(), reply.body(), out));
     }
 
@@ -145,9 +149,9 @@ class UnabatedFuzzTest {
     for (int points = 0; points < 200_000; points++) {
       alternates.add(Json.EMPTY_OBJECT.with("points", Json.of(points)));
     }
-    Json held = Json.EMPTY_OBJECT.with(Ladder.FIELD, Json.array(alternates));
+    Json held = Json.EMPTY_OBJECT.with(AlternateLines.FIELD, Json.array(alternates));
     Collections.shuffle(alternates, random);
-    Json update = Json.EMPTY_OBJECT.with(Ladder.FIELD, Json.array(alternates));
+    Json update = Json.EMPTY_OBJECT.with(AlternateLines.FIELD, Json.array(alternates));
 
     assertThat(new LineRules(false).merge(held, update)).isEqualTo(update);
   }
@@ -203,7 +207,7 @@ class UnabatedFuzzTest {
     return object.with(name, random.nextInt(12) == 0 ? Json.MISSING : mutate(object.get(name)));
   }
 
-  private void tolerate(Walk.Step step) {
+  private void tolerate(JsonTraversal.Step step) {
     try {
       step.run();
     } catch (UnreadableException | IOException e) {

@@ -1,0 +1,38 @@
+package io.linekeeper.connectors.providers.sharpapi;
+
+/**
+ * How long to bear a silence that may be innocent. It doubles with each false alarm, so that a
+ * quiet night costs few reconnects.
+ */
+final class SilenceTimer {
+  private static final int MAX_FACTOR = 32;
+
+  private final long baseMs;
+  private int factor = 1;
+  private long sinceMs;
+
+  SilenceTimer(long baseMs) {
+    this.baseMs = baseMs;
+  }
+
+  /** The silence counts from now. */
+  void restart(long nowMs) {
+    sinceMs = nowMs;
+  }
+
+  /** What was awaited has come. */
+  void reward(long nowMs) {
+    factor = 1;
+    restart(nowMs);
+  }
+
+  /** True once for each silence that lasts too long. */
+  boolean runsOut(long nowMs) {
+    if ((nowMs - sinceMs) / factor < baseMs) {
+      return false;
+    }
+    factor = Math.min(MAX_FACTOR, 2 * factor);
+    restart(nowMs);
+    return true;
+  }
+}

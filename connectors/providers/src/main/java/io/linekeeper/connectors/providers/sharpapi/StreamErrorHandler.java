@@ -1,0 +1,130 @@
+package io.linekeeper.connectors.providers.sharpapi;
+
+import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.SessionContext;
+import io.linekeeper.connectors.api.json.Json;
+import java.util.List;
+import java.util.Locale;
+
+/** What follows each way in which SharpAPI refuses or ends a stream. */
+record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTracker cursors) {
+
+  void onRefused(Reply reply) {
+    SharpApiError error = SharpApiError.of(reply);
+    String cause =
+        "SharpAPI refused the stream with HTTP " + reply.status() + error.describe() + ".";
+    if (reply.status() == 400 && cursors.presented()) {
+      // The cursor is the one part of the request that the user did not write.
+      cursors.reconnectWithoutCursor("refused", cause);
+      return;
+    }
+    if (error.code().equals("too_many_streams")) {
+      noStreams(cause);
+      return;
+    }
+    switch (reply.status()) {
+      case 400 -> halt("bad-request", cause, "Correct the feed's filters");
+      case 401 -> badKey(cause);
+      case 403 -> notEntitled(cause);
+      case 404, 405, 410 -> halt("bad-request", cause, "Correct the feed's URLs or its event_id");
+      default -> {
+        RateLimitReader.pauseIfExhausted(reply, context.nowMs(), context.budget()::pauseUntil);
+        RateLimitReader.pauseIfAsked(reply, error, context.nowMs(), context.budget()::pauseUntil);
+        context.wire().reconnect(reply.status() == 429 ? "rate-limited" : "refused", cause);
+      }
+    }
+  }
+
+  /** Any other code leaves it to the driver, which reconnects with the cursor. */
+  void onClose(int code, String reason) {
+    String words = reason.isEmpty() ? "" : " (" + SharpApiError.brief(reason) + ")";
+    String cause = "SharpAPI closed the stream with code " + code + words + ".";
+    switch (code) {
+      case 1008 -> tooSlow(cause);
+      case 1012 -> context.wire().reconnect("provider-restart", cause);
+      case 4001 -> {
+        if (reason.toLowerCase(Locale.ROOT).contains("displaced")) {
+          onDisplaced();
+        } else {
+          badKey(cause);
+        }
+      }
+      case 4003 -> entitlementsChanged(cause);
+      case 4029 -> noStreams(cause);
+      default -> {}
+    }
+  }
+
+  /** On a WebSocket, an error that ends the stream is followed by a close code, which decides. */
+  void onError(SharpApiError error) {
+    String cause = "SharpAPI reported an error" + error.describe() + ".";
+    switch (feed.sse() ? error.code() : "") {
+      case "backpressure" -> tooSlow(cause);
+      case "tier_restricted", "invalid_api_key" -> entitlementsChanged(cause);
+      default -> context.notice(cause);
+    }
+  }
+
+  /** Reconnecting would displace the other client, which would do the same to us, without end. */
+  void onDisplaced() {
+    String cause = "Another connection with this API key took its stream.";
+    halt("displaced", cause, "Stop the other client or give this feed a key of its own");
+  }
+
+  /**
+   * Halts if a WebSocket was not granted one of our channels, whose empty snapshot would otherwise
+   * pass for the truth.
+   */
+  boolean haltIfDenied(Json connected) {
+    List<String> denied =
+        feed.channels().stream()
+            .filter(channel -> !feed.sse() && !isGranted(channel, connected))
+            .map(channel -> channel.id)
+            .toList();
+    if (!denied.isEmpty()) {
+      notEntitled("SharpAPI did not grant this key " + String.join(", ", denied) + ".");
+    }
+    return !denied.isEmpty();
+  }
+
+  private static boolean isGranted(SharpApiChannel channel, Json connected) {
+    Json channels = connected.get("channels");
+    if (channels.isArray()) {
+      return channels.elements().stream().anyMatch(name -> channel.id.equals(name.text()));
+    }
+    Json features = connected.get("features");
+    String feature = channel == SharpApiChannel.GAMESTATE ? "game_state" : channel.id;
+    // No feature is documented for the other opportunity channels.
+    return !features.isObject()
+        || features.get(feature).isTrue()
+        || (channel != SharpApiChannel.EV && channel.family.equals(SharpApiChannel.EV.family));
+  }
+
+  /** Frames may have been skipped with no notice, so the cursor cannot be trusted. */
+  private void tooSlow(String cause) {
+    cursors.reconnectWithoutCursor(
+        "too-slow", cause + " It was read too slowly; if this recurs, narrow the filters.");
+  }
+
+  /** A replay would not remove the rows of a book that the key has lost. */
+  private void entitlementsChanged(String cause) {
+    cursors.reconnectWithoutCursor("entitlements", cause + " The key's access has changed.");
+  }
+
+  private void badKey(String cause) {
+    halt("bad-key", cause, "Put a valid key in " + feed.settings().apiKey());
+  }
+
+  private void notEntitled(String cause) {
+    halt("not-entitled", cause, "Change the plan, or the feed's channels and books");
+  }
+
+  private void noStreams(String cause) {
+    halt("too-many-streams", cause, "Free one of the key's streams or get another from SharpAPI");
+  }
+
+  private void halt(String reason, String cause, String remedy) {
+    String detail = cause + " " + remedy + ", then resync the feed " + feed.name() + ".";
+    context.wire().halt(reason, detail);
+  }
+}

@@ -1,0 +1,49 @@
+package io.linekeeper.connectors.providers.sportradar;
+
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.SessionContext;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Finds out whether the games that only the topic knows of are this league's and this host's, on a
+ * channel that has no scans to tell. They are all of one source, so a few pages answer for them.
+ */
+record ForeignGameCheck(PushConnection connection, GameRegistry ledger, SessionContext context) {
+  private static final int SAMPLES = 3;
+
+  /** With no clear answer the games stay, and are asked about before the next stream. */
+  void before(Runnable connect) {
+    List<TrackedGame> unconfirmed =
+        ledger.retained().stream()
+            .filter(game -> !game.confirmed)
+            .sorted(Comparator.comparingLong(game -> -game.activeMs))
+            .toList();
+    if (connection.channel().hasRest() || unconfirmed.isEmpty()) {
+      connect.run();
+    } else {
+      ask(unconfirmed, 0, connect);
+    }
+  }
+
+  private void ask(List<TrackedGame> games, int index, Runnable connect) {
+    String page = PushChannel.STATISTICS.restFile(connection.sport());
+    Request request =
+        SportradarEndpoints.withKey(
+            connection.feed().api().game(games.get(index), page), context.apiKey());
+    context.wire().call(request, reply -> onReply(reply.status(), games, index, connect));
+  }
+
+  private void onReply(int status, List<TrackedGame> games, int index, Runnable connect) {
+    if (status == 404 && index + 1 < Math.min(SAMPLES, games.size())) {
+      ask(games, index + 1, connect);
+      return;
+    }
+    if (status == 404) {
+      ledger.withdraw(games);
+    } else if (status == 200) {
+      games.forEach(game -> game.confirmed = true);
+    }
+    connect.run();
+  }
+}

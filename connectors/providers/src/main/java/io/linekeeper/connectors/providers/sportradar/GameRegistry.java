@@ -1,0 +1,289 @@
+package io.linekeeper.connectors.providers.sportradar;
+
+import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.Memory;
+import io.linekeeper.connectors.api.SessionContext;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.JsonInput;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The games in one channel's topic, which are its scopes. It is the session's memo, and a game
+ * leaves it, with its rows, once it is past its retention.
+ */
+final class GameRegistry {
+  /** No game that began this long before some time can still have been in play then. */
+  private static final long LONGEST_GAME_MS = Duration.ofHours(12).toMillis();
+
+  /** A game's end is not pushed, so this much silence stands for it. Golf rests overnight. */
+  private static final long SILENT_GAME_MS = Duration.ofHours(24).toMillis();
+
+  /** How long after its rows have left a game can still appear on a schedule that we read. */
+  private static final long REMEMBER_MS = Duration.ofDays(2).toMillis();
+
+  private static final long SAVE_EVERY_MS = 60_000;
+
+  private final PushConnection connection;
+  private final SportradarFeed feed;
+  private final SessionContext context;
+  private final Memory memory;
+  private final Map<String, TrackedGame> games = new LinkedHashMap<>();
+
+  /** When the topic was started. Games that were over long before are never loaded. */
+  private final long originMs;
+
+  /** The topic may lack any game since its origin, until a schedule has been read. */
+  private boolean reloading;
+
+  private long savedAtMs;
+  private long listedAtMs;
+
+  GameRegistry(PushConnection connection, SessionContext context) {
+    this.connection = connection;
+    this.feed = connection.feed();
+    this.context = context;
+    this.memory = context.memory();
+    this.reloading = memory.mustReload();
+    Json memo = memory.memo().isEmpty() ? Json.EMPTY_OBJECT : JsonInput.parse(memory.memo());
+    long oldestRowMs = memory.topicScopes().values().stream().reduce(context.nowMs(), Math::min);
+    boolean moved = !memo.get("source").textOr(source()).equals(source());
+    long storedOriginMs = memo.get("origin").longOr(oldestRowMs - LONGEST_GAME_MS);
+    for (Json stored : memo.get("games").elements()) {
+      TrackedGame game = TrackedGame.parse(stored);
+      game.readMs = reloading ? 0 : game.readMs;
+      games.put(game.id, game);
+    }
+    Set<String> remembered = Set.copyOf(games.keySet());
+    originMs = moved ? movedAtMs(remembered, storedOriginMs) - LONGEST_GAME_MS : storedOriginMs;
+    // With no REST to ask of each game, a memo that names the source vouches for the later ones.
+    boolean vouched = memo.get("source").hasValue() && !connection.channel().hasRest();
+    memory.topicScopes().forEach((id, newestRowMs) -> adopt(id, newestRowMs, vouched));
+    // With no REST to tell which rows the new filters exclude, the next messages refill the topic.
+    boolean refiltered = !memo.get("filters").textOr(rowFilters()).equals(rowFilters());
+    boolean unsortable = refiltered && !connection.channel().hasRest();
+    games.keySet().removeIf(id -> unsortable || !connection.filters().allowsGame(id));
+
+    games.keySet().removeIf(id -> moved && (vouched || remembered.contains(id)));
+    reloading |= moved;
+    list();
+  }
+
+  /**
+   * When the feed got its new source. After a restore from before that, a game that only the topic
+   * has may be the new source's, and stays until REST has been asked.
+   */
+  private long movedAtMs(Set<String> remembered, long storedOriginMs) {
+    return memory.topicScopes().entrySet().stream()
+        .filter(game -> !remembered.contains(game.getKey()))
+        .map(Map.Entry::getValue)
+        .filter(newestRowMs -> newestRowMs >= storedOriginMs + LONGEST_GAME_MS)
+        .reduce(context.nowMs(), Math::min);
+  }
+
+  /** Games that began from this time on may have changed since the topic last lacked nothing. */
+  long doubtfulSinceMs(long intactAtMs) {
+    return Math.max(
+            Math.max(reloading ? 0 : intactAtMs, originMs), context.nowMs() - feed.retentionMs())
+        - LONGEST_GAME_MS;
+  }
+
+  /** The games whose rows are in the topic. */
+  List<TrackedGame> retained() {
+    return games.values().stream().filter(game -> !game.left).toList();
+  }
+
+  @Nullable TrackedGame find(String id) {
+    TrackedGame game = games.get(id);
+    return game == null || game.left ? null : game;
+  }
+
+  /** Notes a message, before its rows are passed on. */
+  void heard(String id, GameListing listing) {
+    long nowMs = context.nowMs();
+    TrackedGame known = games.get(id);
+    TrackedGame game = known == null ? add(id, nowMs) : known;
+    boolean hadLeft = game.left;
+    boolean news = !game.hasRows || hadLeft;
+    boolean unread = hadLeft || (!game.hasRows && game.misses > 0);
+    game.activeMs = Math.max(game.activeMs, nowMs);
+    game.hasRows = true;
+    game.confirmed = true;
+    game.left = false;
+    if (progress(game, listing) || news) {
+      list();
+      save();
+    }
+    if (unread || (known == null && game.over)) {
+      game.readMs = 0;
+      String detail =
+          "A message came for game " + id + ", whose earlier rows are not in the topic.";
+      context.table(connection.name()).gap(id, GapReason.LATE_GAME, detail);
+    }
+  }
+
+  /**
+   * Takes the games of a schedule.
+   *
+   * @return those that were not in the topic
+   */
+  List<TrackedGame> scheduled(List<GameListing> listings, boolean whole) {
+    List<TrackedGame> added = new ArrayList<>();
+    for (GameListing listing : listings) {
+      boolean known = find(listing.id()) != null;
+      if (listing.isWithdrawn()) {
+        games.remove(listing.id());
+      } else {
+        listed(listing);
+      }
+      TrackedGame game = find(listing.id());
+      if (game != null && !known) {
+        added.add(game);
+      }
+    }
+    reloading &= !whole;
+    // The new games must be in the memo before their rows are in the topic.
+    save();
+    list();
+    return added;
+  }
+
+  /** Notes a game's own page, which knew of everything before the given time. */
+  void read(TrackedGame game, Json brief, long asOfMs) {
+    progress(game, new GameListing(brief, 0));
+    game.confirmed = true;
+    game.namedAtMs = 0;
+    game.misses = 0;
+    game.readMs = game.closed ? asOfMs : 0;
+    list();
+  }
+
+  void withdraw(List<TrackedGame> gone) {
+    gone.forEach(game -> games.remove(game.id));
+    list();
+    save();
+  }
+
+  void onTick() {
+    long nowMs = context.nowMs();
+    if (nowMs - listedAtMs >= 1_000) {
+      boolean left = expire(nowMs);
+      list();
+      if (left || nowMs - savedAtMs >= SAVE_EVERY_MS) {
+        save();
+      }
+    }
+  }
+
+  void save() {
+    savedAtMs = context.nowMs();
+    memory.saveMemo(
+        Json.EMPTY_OBJECT
+            .with("source", Json.of(source()))
+            .with("origin", Json.of(originMs))
+            .with("filters", Json.of(rowFilters()))
+            .with("games", Json.array(games.values().stream().map(TrackedGame::stored).toList()))
+            .toString());
+  }
+
+  private void list() {
+    listedAtMs = context.nowMs();
+    context.table(connection.name()).scopes(new GameScanPolicy(feed, context, retained()).scopes());
+  }
+
+  private void listed(GameListing listing) {
+    long nowMs = context.nowMs();
+    TrackedGame game = games.get(listing.id());
+    if (game == null) {
+      if (listing.phase().isOver() && nowMs - listing.endMs(nowMs) > feed.retentionMs()) {
+        return;
+      }
+      game = add(listing.id(), listing.endMs(nowMs));
+    }
+    if (listing.phase() == GamePhase.UNDER_WAY) {
+      game.activeMs = Math.max(game.activeMs, nowMs);
+      game.left = false;
+    }
+    game.confirmed = true;
+    game.season = listing.season() == 0 ? game.season : listing.season();
+    progress(game, listing);
+  }
+
+  private boolean expire(long nowMs) {
+    boolean any = false;
+    for (TrackedGame game : games.values()) {
+      if (!game.left && nowMs > leavesAtMs(game)) {
+        game.left = true;
+        any = true;
+      }
+    }
+    games.values().removeIf(game -> nowMs - REMEMBER_MS > leavesAtMs(game));
+    return any;
+  }
+
+  private long leavesAtMs(TrackedGame game) {
+    return game.activeMs
+        + (game.over ? feed.retentionMs() : Math.max(feed.retentionMs(), SILENT_GAME_MS));
+  }
+
+  /**
+   * Retention runs from a game's end, which may lie after the last message that we saw.
+   *
+   * @return whether the game has ended, closed or reopened
+   */
+  private boolean progress(TrackedGame game, GameListing listing) {
+    long nowMs = context.nowMs();
+    GamePhase phase = listing.phase();
+    if (phase == GamePhase.UPCOMING) {
+      game.activeMs = Math.max(game.activeMs, Math.min(listing.startMs(), nowMs + REMEMBER_MS));
+    } else if (!game.over && phase.isOver()) {
+      game.activeMs = Math.max(game.activeMs, listing.endMs(nowMs));
+    }
+    boolean changed = game.over != phase.isOver() || game.closed != (phase == GamePhase.CLOSED);
+    game.over = phase.isOver();
+    game.closed = phase == GamePhase.CLOSED;
+    game.readMs = game.closed ? game.readMs : 0;
+    return changed;
+  }
+
+  /** After a crash, the topic can hold rows that the memo has not heard of. */
+  private void adopt(String id, long newestRowMs, boolean vouched) {
+    TrackedGame game = games.get(id);
+    if (game == null) {
+      // A row from before the origin was another league's or host's, and has been removed.
+      if (!GameRowFactory.isGameId(id) || newestRowMs < originMs + LONGEST_GAME_MS) {
+        return;
+      }
+      game = add(id, newestRowMs);
+      game.confirmed = vouched;
+    }
+    game.hasRows = true;
+    if (game.left && newestRowMs > leavesAtMs(game)) {
+      game.activeMs = newestRowMs;
+      game.left = false;
+      game.readMs = 0;
+    }
+  }
+
+  private TrackedGame add(String id, long activeMs) {
+    TrackedGame game = new TrackedGame(id, ScheduleScan.day(activeMs).getYear(), activeMs);
+    games.put(id, game);
+    return game;
+  }
+
+  /** Whose games these are. */
+  private String source() {
+    return feed.api().baseUrl() + " " + feed.api().league().word() + " " + feed.api().tour();
+  }
+
+  /** The filters that can exclude some of a game's rows, or a game by more than its id. */
+  private String rowFilters() {
+    List<String> names = List.of("team", "event_type", "event_category");
+    return connection.filters().only(names).byName().toString();
+  }
+}
