@@ -8,7 +8,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,6 +102,18 @@ public record FeedSettings(
   public static boolean isExposed(URI url) {
     return !String.valueOf(url.getScheme()).matches("(?i)https|wss")
         && !LOOPBACK.matcher(String.valueOf(url.getHost())).matches();
+  }
+
+  /** A filter's values, split at commas, in one spelling and order, so that its text is stable. */
+  public static List<String> filterValues(List<String> written, UnaryOperator<String> spell) {
+    return written.stream()
+        .flatMap(value -> Stream.of(value.split(",")))
+        .map(String::strip)
+        .filter(value -> !value.isEmpty())
+        .map(spell)
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   /** Reads the key now; empty if there is none. */

@@ -40,7 +40,7 @@ sealed interface FrameType {
     UPDATE,
     /** Odds that a book has suspended. */
     LOCK,
-    /** One finished game, never a slate. */
+    /** One finished game, never the list of all games. */
     FINISH,
     REMOVE
   }

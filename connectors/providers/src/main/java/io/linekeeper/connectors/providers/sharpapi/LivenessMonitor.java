@@ -13,9 +13,9 @@ final class LivenessMonitor {
 
   private final SessionContext context;
   private final SharpApiFeed feed;
-  private final boolean emptySlateIsSilent;
-  private final SilenceTimer forData;
-  private final SilenceTimer forSlate;
+  private final boolean emptyGameListIsSilent;
+  private final SilenceTimer dataTimer;
+  private final SilenceTimer gameListTimer;
   private String sequence = "";
   private long pingedAtMs;
   private long oddsAtMs;
@@ -24,18 +24,18 @@ final class LivenessMonitor {
   LivenessMonitor(SharpApiFeed feed, SessionContext context) {
     this.context = context;
     this.feed = feed;
-    emptySlateIsSilent =
+    emptyGameListIsSilent =
         feed.sse() && (feed.filters().containsKey("sport") || feed.filters().containsKey("league"));
     long idleMs = feed.settings().idleTimeout().toMillis();
-    forData = new SilenceTimer(idleMs);
-    forSlate = new SilenceTimer(2 * idleMs);
+    dataTimer = new SilenceTimer(idleMs);
+    gameListTimer = new SilenceTimer(2 * idleMs);
   }
 
   void onConnected() {
     sequence = "";
     pingedAtMs = context.nowMs();
     oddsAtMs = context.nowMs();
-    forSlate.restart(context.nowMs());
+    gameListTimer.restart(context.nowMs());
   }
 
   void onTick() {
@@ -52,12 +52,12 @@ final class LivenessMonitor {
   }
 
   void onDelta(SharpApiChannel channel) {
-    forData.reward(context.nowMs());
+    dataTimer.reset(context.nowMs());
     if (channel == SharpApiChannel.ODDS) {
       oddsAtMs = context.nowMs();
       oddsHaveMoved = true;
     } else if (channel == SharpApiChannel.GAMESTATE) {
-      forSlate.reward(context.nowMs());
+      gameListTimer.reset(context.nowMs());
     }
   }
 
@@ -73,11 +73,13 @@ final class LivenessMonitor {
     String before = sequence;
     sequence = CursorTracker.sequence(heartbeat);
     if (sequence.isEmpty() || !sequence.equals(before) || !rows.inPlay()) {
-      forData.restart(context.nowMs());
-    } else if (forData.runsOut(context.nowMs())) {
+      dataTimer.restart(context.nowMs());
+    } else if (dataTimer.hasExpired(context.nowMs())) {
       return "SharpAPI's sequence number stands still while games are in play.";
     }
-    if (emptySlateIsSilent && rows.holdsSlate() && forSlate.runsOut(context.nowMs())) {
+    if (emptyGameListIsSilent
+        && rows.holdsGameList()
+        && gameListTimer.hasExpired(context.nowMs())) {
       return "SharpAPI has stopped listing games, as it does when the last one has left.";
     }
     return null;

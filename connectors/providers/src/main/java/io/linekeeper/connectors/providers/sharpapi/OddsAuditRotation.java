@@ -68,9 +68,7 @@ final class OddsAuditRotation {
 
   /** Notes an event that may have been listed since the last snapshot. */
   void heard(String event) {
-    if (!rowsByEvent.containsKey(event)) {
-      rowsByEvent.putIfAbsent(entryFor(event), 1L);
-    }
+    rowsByEvent.putIfAbsent(entryFor(event), 1L);
   }
 
   /** A stream that has stopped shows first where prices move, so such events are in every audit. */
@@ -104,7 +102,7 @@ final class OddsAuditRotation {
     }
     boolean first = true;
     for (Map.Entry<String, Long> event : sorted.tailMap(from, false).entrySet()) {
-      // The last of the list marks where the rotation stands.
+      // The next audit starts after the last event of the list, so that must be one in turn.
       taken += events.remove(event.getKey()) ? 0 : event.getValue();
       if (events.size() == MAX_EVENTS_PER_AUDIT || (taken > maxRows && !first)) {
         break;

@@ -69,7 +69,7 @@ final class OddsScan implements Scan {
   @Override
   public void read(Reply reply, Output out) {
     pages++;
-    RateLimitReader.pauseIfExhausted(reply, askedAtMs, out::pauseUntil);
+    SharpApiError.pauseIfExhausted(reply, askedAtMs, out::pauseUntil);
     if (reply.status() != 200) {
       restartOrFail(reply, out);
       return;
@@ -86,10 +86,8 @@ final class OddsScan implements Scan {
     for (Json row : rows) {
       Salvage.Stub stub = Salvage.stub(row);
       if (stub != null) {
-        out.unreadable(
-            stub.scalars().get(SharpApiChannel.ODDS.keyField).textOr(""),
-            stub.detail(),
-            stub.text());
+        String id = stub.scalars().get(SharpApiChannel.ODDS.keyField).textOr("");
+        out.unreadable(id, stub.detail(), stub.text());
         continue;
       }
       rowsByEvent.merge(row.get(OddsRules.EVENT).textOr(""), 1L, Long::sum);
@@ -117,7 +115,7 @@ final class OddsScan implements Scan {
 
   private void restartOrFail(Reply reply, Output out) {
     SharpApiError error = SharpApiError.of(reply);
-    RateLimitReader.pauseIfAsked(reply, error, askedAtMs, out::pauseUntil);
+    error.pauseIfAsked(reply, askedAtMs, out::pauseUntil);
     if (!error.code().equals("cursor_expired") || ++restarts > MAX_RESTARTS) {
       throw new UnreadableException("SharpAPI answered HTTP " + reply.status() + error.describe());
     }
@@ -136,7 +134,7 @@ final class OddsScan implements Scan {
     if (meta.get("books").get("reason").textOr("").equals("selection_disjoint")) {
       throw new UnreadableException("the books chosen in the SharpAPI account match none of ours");
     }
-    if (RateLimitReader.number(reply, "X-Data-Delay") > lagMs() / 1000) {
+    if (SharpApiError.headerNumber(reply, "X-Data-Delay") > lagMs() / 1000) {
       throw new UnreadableException("this plan's REST data is delayed by more than rest-lag");
     }
     long updatedAtMs = Timestamps.epochMs(page.get("updated_at"));

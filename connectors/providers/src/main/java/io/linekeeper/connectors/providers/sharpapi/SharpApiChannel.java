@@ -21,7 +21,7 @@ enum SharpApiChannel {
 
   final String keyField;
 
-  /** The coarser name that SSE and the resume descriptor use. */
+  /** The coarser name that SSE and a greeting's {@code resumable_channels} use. */
   final String family;
 
   /** A field that only this channel's rows have; empty for none. */

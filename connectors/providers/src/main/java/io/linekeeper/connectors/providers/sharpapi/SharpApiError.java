@@ -3,10 +3,17 @@ package io.linekeeper.connectors.providers.sharpapi;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.UnreadableException;
+import java.util.function.LongConsumer;
 
-/** An error as SharpAPI words it, in a reply's body or in a frame. */
+/** An error as SharpAPI words it, in a reply's body or in a frame, and the pause that it asks. */
 record SharpApiError(Json fields) {
   private static final int MAX_CHARS = 300;
+
+  /** SharpAPI's limits are per minute, so a longer wait comes of a wrong clock or unit. */
+  private static final long MAX_WAIT_MS = 120_000;
+
+  /** {@code retry_after} has been both seconds and epoch milliseconds. This tells them apart. */
+  private static final long EPOCH_MS_FROM = 100_000_000_000L;
 
   static SharpApiError of(Json body) {
     return new SharpApiError(body.get("error").isObject() ? body.get("error") : body);
@@ -33,8 +40,32 @@ record SharpApiError(Json fields) {
   /** The code and the message in brackets, after a space; empty if there are none. */
   String describe() {
     String message = fields.get("message").textOr("");
-    String text =
-        code().isEmpty() || message.isEmpty() ? code() + message : code() + ": " + message;
+    String text = code() + (code().isEmpty() || message.isEmpty() ? "" : ": ") + message;
     return text.isEmpty() ? "" : " (" + brief(text) + ")";
+  }
+
+  /** A header's whole number, or -1. */
+  static long headerNumber(Reply reply, String header) {
+    return Json.of(reply.header(header).strip()).longOr(-1);
+  }
+
+  static void pauseIfExhausted(Reply reply, long nowMs, LongConsumer pauseUntil) {
+    long resetSeconds = headerNumber(reply, "X-RateLimit-Reset");
+    if (headerNumber(reply, "X-RateLimit-Remaining") == 0 && resetSeconds > 0) {
+      pauseUntil.accept(Math.min(millis(resetSeconds), nowMs + MAX_WAIT_MS));
+    }
+  }
+
+  /** The engine obeys a Retry-After header by itself, so this reads only the body. */
+  void pauseIfAsked(Reply reply, long nowMs, LongConsumer pauseUntil) {
+    long after = fields.get("retryAfter").longOr(fields.get("retry_after").longOr(0));
+    if (after > 0 && reply.header("Retry-After").isEmpty()) {
+      long retryAtMs = after > EPOCH_MS_FROM ? after : nowMs + millis(after);
+      pauseUntil.accept(Math.min(retryAtMs, nowMs + MAX_WAIT_MS));
+    }
+  }
+
+  private static long millis(long seconds) {
+    return Math.min(seconds, EPOCH_MS_FROM) * 1000;
   }
 }

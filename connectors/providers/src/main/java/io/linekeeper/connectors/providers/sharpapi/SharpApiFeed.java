@@ -33,7 +33,7 @@ record SharpApiFeed(
 
   @Override
   public List<Connection> connections() {
-    return List.of(new Stream(this));
+    return List.of(new StreamConnection(this));
   }
 
   @Override
@@ -106,7 +106,7 @@ record SharpApiFeed(
     return channels.stream().map(channel -> channel.id).toList();
   }
 
-  private record Stream(SharpApiFeed feed) implements Connection {
+  private record StreamConnection(SharpApiFeed feed) implements Connection {
     @Override
     public List<String> channels() {
       return feed.channelIds();

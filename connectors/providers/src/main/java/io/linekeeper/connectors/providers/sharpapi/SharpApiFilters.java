@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
+import io.linekeeper.connectors.api.FeedSettings;
 import io.linekeeper.connectors.api.Options;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,15 +51,7 @@ final class SharpApiFilters {
   }
 
   private static List<String> values(Options options, String name, List<String> written) {
-    List<String> values =
-        written.stream()
-            .flatMap(value -> Arrays.stream(value.split(",")))
-            .map(String::strip)
-            .filter(value -> !value.isEmpty())
-            .map(value -> spell(options, name, value))
-            .distinct()
-            .sorted()
-            .toList();
+    List<String> values = FeedSettings.filterValues(written, value -> spell(options, name, value));
     if (values.isEmpty()) {
       throw options.refuse(
           "filters", name + " is empty, which would let every row in. Give a value, or remove it.");

@@ -12,25 +12,25 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports one connection's losses, and picks the cure. REST serves only odds: for an audit, for a
- * row in doubt, and after a partial replay. All else takes a stream snapshot, because REST cannot
- * add or remove a row, and opportunity pages shift as they are read.
+ * Reports one connection's gaps, and chooses how to repair them. REST serves only odds: for an
+ * audit, for a row in doubt, and after a partial replay. All else takes a stream snapshot, because
+ * REST cannot add or remove a row, and opportunity pages shift as they are read.
  */
 final class SharpApiRepairPlanner {
 
-  /** The driver adds {@code connect} to any connection that is not proven continuous. */
+  /** The engine adds {@code connect} to any connection that is not proven continuous. */
   private static final Set<GapReason> REST_REASONS =
       Set.of(GapReason.GAP_DETECTED, GapReason.CONNECT);
 
   private static final long BUDGET_WINDOW_MS = 60_000;
 
-  /** Pages come one at a time, and must all be in before the driver gives the scan up. */
+  /** Pages come one at a time, and must all be in before the engine gives the scan up. */
   private static final long MAX_PAGES = 1_000;
 
   /** How often REST may fail an audit, or leave a row in doubt, before a snapshot takes over. */
   private static final int REST_TRIES = 3;
 
-  /** A doubt that a scan has left asks for the next within this time, beyond REST's lag. */
+  /** A row that a scan leaves in doubt brings another request within this time plus REST's lag. */
   private static final long CHORE_MEMORY_MS = 2 * 60_000;
 
   /** A table of unknown size gets this many times the usual pages, once, to find its events. */
@@ -47,7 +47,7 @@ final class SharpApiRepairPlanner {
   private final SharpApiFeed feed;
   private final SessionContext context;
   private final CursorTracker cursors;
-  final SnapshotRequester resyncs;
+  final SnapshotRequester snapshotRequester;
   private final OddsAuditRotation rotation;
   private final UnreadableRowTracker unreadable;
   private boolean resyncGranted;
@@ -82,21 +82,22 @@ final class SharpApiRepairPlanner {
     this.feed = feed;
     this.context = context;
     this.cursors = cursors;
-    resyncs = new SnapshotRequester(feed, context);
+    snapshotRequester = new SnapshotRequester(feed, context);
   }
 
   void onConnected(Json connected) {
     resyncGranted = !feed.sse() && connected.get("features").get("client_resync").isTrue();
   }
 
-  /** Any table may be wrong, in a way that only a snapshot cures. */
+  /** Any table may be wrong, in a way that only a snapshot repairs. */
   void onLoss(GapReason reason, String detail) {
-    resyncs.doubt(feed.tables());
+    snapshotRequester.doubt(feed.tables());
     gap(reason, detail);
   }
 
   void onPartialReplay() {
-    resyncs.doubt(feed.tables().stream().filter(table -> table != SharpApiChannel.ODDS).toList());
+    snapshotRequester.doubt(
+        feed.tables().stream().filter(table -> table != SharpApiChannel.ODDS).toList());
     gap(GapReason.GAP_DETECTED, "SharpAPI could replay only part of what was missed.");
   }
 
@@ -104,7 +105,9 @@ final class SharpApiRepairPlanner {
   @Nullable Scan answer(RepairRequest request) {
     SharpApiChannel channel = SharpApiChannel.of(request.topic().channel());
     boolean chore = request.purpose() == RepairRequest.Purpose.CHORE;
-    if (!channel.hasSnapshot() || resyncs.pending(channel) || (chore && unreadable.has(channel))) {
+    if (!channel.hasSnapshot()
+        || snapshotRequester.pending(channel)
+        || (chore && unreadable.has(channel))) {
       return null;
     }
     Scan scan = channel == SharpApiChannel.ODDS ? scanFor(request) : null;
@@ -146,14 +149,14 @@ final class SharpApiRepairPlanner {
 
   /** Called only while the connection is established and no snapshot is under way. */
   void onTick() {
-    if (resyncs.unanswered()) {
+    if (snapshotRequester.unanswered()) {
       reconnectForSnapshot("resync", "SharpAPI did not answer a request for a snapshot.");
     } else if (deferred != null
         && context.nowMs() - deferredAtMs >= (scanning ? LONGEST_DEFERRAL_MS : AUDITS_APART_MS)) {
       reload(deferred);
     } else {
       unreadable.takeDue(context.nowMs()).forEach(this::reload);
-      resyncs.askIfDue();
+      snapshotRequester.askIfDue();
     }
   }
 
@@ -200,7 +203,7 @@ final class SharpApiRepairPlanner {
       chores = 0;
     }
     if (resyncGranted) {
-      resyncs.want(channel);
+      snapshotRequester.want(channel);
     } else {
       reconnectForSnapshot("resync", "The channel " + channel.id + " has to be reloaded.");
     }

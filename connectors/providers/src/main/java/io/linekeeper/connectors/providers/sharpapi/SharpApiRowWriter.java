@@ -30,7 +30,7 @@ final class SharpApiRowWriter {
   private final UnreadableRowTracker unreadable;
 
   /** The games that SSE last listed. It announces no removals: a game just stops being listed. */
-  private Set<String> slate = new HashSet<>();
+  private Set<String> listedGames = new HashSet<>();
 
   /** Assumed of the rows that a resumed connection inherits, until a snapshot shows otherwise. */
   private boolean inPlay = true;
@@ -48,7 +48,7 @@ final class SharpApiRowWriter {
 
   /** A snapshot of every channel begins. */
   void reset() {
-    slate = new HashSet<>();
+    listedGames = new HashSet<>();
     inPlay = false;
   }
 
@@ -57,8 +57,8 @@ final class SharpApiRowWriter {
     return inPlay;
   }
 
-  boolean holdsSlate() {
-    return !slate.isEmpty();
+  boolean holdsGameList() {
+    return !listedGames.isEmpty();
   }
 
   void chunk(SharpApiChannel channel, List<Json> rows) {
@@ -78,7 +78,7 @@ final class SharpApiRowWriter {
     if (delta.verb() == Verb.REMOVE) {
       remove(channel, frame);
     } else if (sse && channel == SharpApiChannel.GAMESTATE && delta.verb() == Verb.UPDATE) {
-      replaceSlate(listIn(frame));
+      replaceGameList(listIn(frame));
     } else {
       upsert(channel, listIn(frame), delta.verb() == Verb.LOCK);
     }
@@ -105,16 +105,16 @@ final class SharpApiRowWriter {
     }
   }
 
-  private void replaceSlate(List<Json> rows) {
-    Set<String> before = slate;
-    slate = new HashSet<>();
+  private void replaceGameList(List<Json> rows) {
+    Set<String> before = listedGames;
+    listedGames = new HashSet<>();
     upsert(SharpApiChannel.GAMESTATE, rows, false);
-    if (slate.size() < rows.size()) {
+    if (listedGames.size() < rows.size()) {
       // A row with no key may be any of the games that seem to have left.
-      slate.addAll(before);
+      listedGames.addAll(before);
     }
     before.stream()
-        .filter(key -> !slate.contains(key))
+        .filter(key -> !listedGames.contains(key))
         .sorted()
         .forEach(key -> put(SharpApiChannel.GAMESTATE, Change.removal(key)));
   }
@@ -143,7 +143,7 @@ final class SharpApiRowWriter {
     Salvage.Stub stub = Salvage.stub(row);
     String key = (stub == null ? row : stub.scalars()).get(channel.keyField).textOr("");
     if (!key.isEmpty() && sse && channel == SharpApiChannel.GAMESTATE) {
-      slate.add(key);
+      listedGames.add(key);
     }
     if ((origin == Origin.SNAPSHOT || !inPlay) && row.get("is_live").isTrue()) {
       inPlay = true;

@@ -41,7 +41,7 @@ final class SharpApiSession implements Session {
   private final SharpApiFeed feed;
   private final SessionContext context;
   private final CursorTracker cursors;
-  private final StreamErrorHandler endings;
+  private final StreamErrorHandler errors;
   private final SharpApiRowWriter rows;
   private final ClosingLineWriter closingLines;
   private final LivenessMonitor liveness;
@@ -51,7 +51,7 @@ final class SharpApiSession implements Session {
 
   private Phase phase = Phase.OPENING;
   private long replayedFrames;
-  private SharpApiRepairPlanner repairs;
+  private SharpApiRepairPlanner planner;
   private @Nullable StreamSnapshot snapshot;
 
   /** The last connection never got past its load, so the next greeting proves little. */
@@ -62,19 +62,19 @@ final class SharpApiSession implements Session {
     this.context = context;
     rotation = new OddsAuditRotation(context.memory().memo());
     cursors = new CursorTracker(feed, context, context.memory().mustReload());
-    endings = new StreamErrorHandler(feed, context, cursors);
+    errors = new StreamErrorHandler(feed, context, cursors);
     rows = new SharpApiRowWriter(context, feed.sse(), rotation, unreadable);
     closingLines = new ClosingLineWriter(context);
     liveness = new LivenessMonitor(feed, context);
     books = new SportsbookMonitor(feed, context);
-    repairs = new SharpApiRepairPlanner(feed, context, cursors, rotation, unreadable);
+    planner = new SharpApiRepairPlanner(feed, context, cursors, rotation, unreadable);
   }
 
   @Override
   public void connect(@Nullable String cursor) {
     phase = Phase.OPENING;
     snapshot = null;
-    repairs = new SharpApiRepairPlanner(feed, context, cursors, rotation, unreadable);
+    planner = new SharpApiRepairPlanner(feed, context, cursors, rotation, unreadable);
     closingLines.onConnect();
     books.onConnect();
     Request request = cursors.present(feed.streamRequest(context.apiKey()), cursor);
@@ -83,13 +83,13 @@ final class SharpApiSession implements Session {
 
   @Override
   public void onRefused(Reply reply) {
-    endings.onRefused(reply);
+    errors.onRefused(reply);
   }
 
   @Override
   public void onClose(int code, String reason) {
     phase = Phase.OPENING;
-    endings.onClose(code, reason);
+    errors.onClose(code, reason);
   }
 
   @Override
@@ -125,13 +125,13 @@ final class SharpApiSession implements Session {
     }
     liveness.onTick();
     if (phase == Phase.ESTABLISHED && snapshot == null) {
-      repairs.onTick();
+      planner.onTick();
     }
   }
 
   @Override
   public @Nullable Scan repair(RepairRequest request) {
-    return repairs.answer(request);
+    return planner.answer(request);
   }
 
   @Override
@@ -159,11 +159,8 @@ final class SharpApiSession implements Session {
     if (!frame.carriesRows()) {
       return;
     }
-    SharpApiChannel usual =
-        feed.channels().contains(SharpApiChannel.ODDS)
-            ? SharpApiChannel.ODDS
-            : feed.channels().get(0);
-    SharpApiChannel channel = FrameType.guessChannel(name, frame.json(), usual);
+    // The first channel is the odds, if the feed has them.
+    SharpApiChannel channel = FrameType.guessChannel(name, frame.json(), feed.channels().get(0));
     if (feed.channels().contains(channel)) {
       String detail = "A frame of the unknown type " + SharpApiError.brief(name) + " carries rows.";
       context.table(channel.id).discard(detail, frame.data());
@@ -183,7 +180,7 @@ final class SharpApiSession implements Session {
       case PONG -> context.wire().pong();
       case SOURCE_HEALTH -> books.onHealth(frame.get("books"));
       case BOOK_STATUS -> books.onStatus(frame);
-      case DISPLACED -> endings.onDisplaced();
+      case DISPLACED -> errors.onDisplaced();
       case ERROR -> onError(SharpApiError.of(frame));
       case FILTER_WARNING ->
           context.notice(
@@ -197,7 +194,7 @@ final class SharpApiSession implements Session {
       outOfOrder("greeted twice");
       return;
     }
-    if (endings.haltIfDenied(frame)) {
+    if (errors.haltIfDenied(frame)) {
       return;
     }
     if (!loadFailed) {
@@ -205,7 +202,7 @@ final class SharpApiSession implements Session {
     }
     loadFailed = true;
     cursors.onConnected(frame);
-    repairs.onConnected(frame);
+    planner.onConnected(frame);
     liveness.onConnected();
     if (!frame.get("resumed").isTrue()) {
       noteFallback(frame);
@@ -277,7 +274,7 @@ final class SharpApiSession implements Session {
     } else if (snapshot != null && !mode.equals("resume")) {
       endSnapshot(snapshot, frame);
     } else if (snapshot == null && phase == Phase.ESTABLISHED) {
-      repairs.onLoss(
+      planner.onLoss(
           GapReason.UNANNOUNCED_SNAPSHOT, "SharpAPI ended a snapshot whose start is unknown.");
     } else {
       outOfOrder("completed something that it had not begun");
@@ -300,7 +297,7 @@ final class SharpApiSession implements Session {
 
   private void endSnapshot(StreamSnapshot ending, Json completion) {
     if (ending.isShort(completion)) {
-      repairs.reconnectForSnapshot("snapshot-short", "SharpAPI sent fewer odds than it counted.");
+      planner.reconnectForSnapshot("snapshot-short", "SharpAPI sent fewer odds than it counted.");
       return;
     }
     snapshot = null;
@@ -344,7 +341,7 @@ final class SharpApiSession implements Session {
         || replayedFrames < completion.get("replayed_count").longOr(0)) {
       // It repeats old frames and may lack the newer ones, so it could move a key backward.
       dropReplay();
-      repairs.onPartialReplay();
+      planner.onPartialReplay();
       context.wire().ready();
     } else {
       context.replay().release();
@@ -364,15 +361,15 @@ final class SharpApiSession implements Session {
     String detail = "SharpAPI dropped changes because they were read too slowly.";
     // On SSE the next compact delta, merged into a row that missed one, would make up a price.
     if (phase == Phase.REPLAYING || (feed.sse() && phase == Phase.ESTABLISHED)) {
-      repairs.reconnectForSnapshot("resync-required", detail);
+      planner.reconnectForSnapshot("resync-required", detail);
     } else {
-      repairs.onLoss(GapReason.RESYNC_REQUIRED, detail);
+      planner.onLoss(GapReason.RESYNC_REQUIRED, detail);
     }
   }
 
   private void onResyncStarted(Json frame) {
     if (phase == Phase.ESTABLISHED && snapshot == null) {
-      beginSnapshot(repairs.resyncs.onStarted(frame, feed.tables()));
+      beginSnapshot(planner.snapshotRequester.onStarted(frame, feed.tables()));
     } else {
       outOfOrder("began a snapshot inside another");
     }
@@ -383,7 +380,7 @@ final class SharpApiSession implements Session {
     if (phase == Phase.ESTABLISHED && snapshot == null) {
       String doubt = liveness.onHeartbeat(frame, rows);
       if (doubt != null) {
-        repairs.reconnectForSnapshot("frozen", doubt);
+        planner.reconnectForSnapshot("frozen", doubt);
       }
     }
   }
@@ -391,11 +388,11 @@ final class SharpApiSession implements Session {
   private void onError(SharpApiError error) {
     switch (error.code()) {
       case "resync_in_progress", "resync_rate_limited" ->
-          repairs.resyncs.onPostponed(error.fields());
+          planner.snapshotRequester.onPostponed(error.fields());
       case "channel_not_subscribed" ->
-          repairs.reconnectForSnapshot(
+          planner.reconnectForSnapshot(
               "resync", "SharpAPI refused a resync" + error.describe() + ".");
-      default -> endings.onError(error);
+      default -> errors.onError(error);
     }
   }
 
@@ -408,6 +405,6 @@ final class SharpApiSession implements Session {
   }
 
   private void outOfOrder(String what) {
-    repairs.reconnectForSnapshot("protocol", "SharpAPI " + what + ".");
+    planner.reconnectForSnapshot("protocol", "SharpAPI " + what + ".");
   }
 }

@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
 /**
- * How long to bear a silence that may be innocent. It doubles with each false alarm, so that a
+ * A timeout for a silence that may be harmless. It doubles each time that it expires, so that a
  * quiet night costs few reconnects.
  */
 final class SilenceTimer {
@@ -20,14 +20,14 @@ final class SilenceTimer {
     sinceMs = nowMs;
   }
 
-  /** What was awaited has come. */
-  void reward(long nowMs) {
+  /** Data has come, so the timeout returns to its shortest. */
+  void reset(long nowMs) {
     factor = 1;
     restart(nowMs);
   }
 
   /** True once for each silence that lasts too long. */
-  boolean runsOut(long nowMs) {
+  boolean hasExpired(long nowMs) {
     if ((nowMs - sinceMs) / factor < baseMs) {
       return false;
     }

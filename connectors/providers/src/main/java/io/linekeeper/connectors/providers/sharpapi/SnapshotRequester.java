@@ -19,7 +19,7 @@ final class SnapshotRequester {
   private final SessionContext context;
 
   /** Known to need a snapshot. They join the next request, to save each a wait of its own. */
-  private final Set<SharpApiChannel> doubted = EnumSet.noneOf(SharpApiChannel.class);
+  private final Set<SharpApiChannel> inDoubt = EnumSet.noneOf(SharpApiChannel.class);
 
   private final Set<SharpApiChannel> wanted = EnumSet.noneOf(SharpApiChannel.class);
   private final Set<SharpApiChannel> asked = EnumSet.noneOf(SharpApiChannel.class);
@@ -40,7 +40,7 @@ final class SnapshotRequester {
   }
 
   void doubt(Collection<SharpApiChannel> channels) {
-    doubted.addAll(channels);
+    inDoubt.addAll(channels);
   }
 
   void want(SharpApiChannel channel) {
@@ -58,17 +58,16 @@ final class SnapshotRequester {
       return;
     }
     asked.addAll(wanted);
-    asked.addAll(doubted);
+    asked.addAll(inDoubt);
     wanted.clear();
     askedAtMs = context.nowMs();
     notBeforeMs = askedAtMs + SPACING_MS;
     // An audit that falls due before the next request is allowed would have to wait for it.
-    loadedAtMs.forEach(
-        (channel, atMs) -> {
-          if (atMs + auditIntervalMs < notBeforeMs) {
-            asked.add(channel);
-          }
-        });
+    for (Map.Entry<SharpApiChannel, Long> loaded : loadedAtMs.entrySet()) {
+      if (loaded.getValue() + auditIntervalMs < notBeforeMs) {
+        asked.add(loaded.getKey());
+      }
+    }
     Json channels = Json.array(asked.stream().map(channel -> Json.of(channel.id)).toList());
     context.wire().send("{\"type\":\"resync\",\"channels\":" + channels + "}");
   }
@@ -81,7 +80,7 @@ final class SnapshotRequester {
         tables.stream()
             .filter(table -> listed.isArray() ? names.contains(table.id) : asked.contains(table))
             .toList();
-    for (Set<SharpApiChannel> channels : List.of(doubted, wanted, asked)) {
+    for (Set<SharpApiChannel> channels : List.of(inDoubt, wanted, asked)) {
       covered.forEach(channels::remove);
     }
     covered.forEach(channel -> loadedAtMs.replace(channel, context.nowMs()));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Finds the sportsbooks that have gone quiet or that SharpAPI reports as unwell. */
+/** Finds the sportsbooks that have gone quiet or that SharpAPI reports as unhealthy. */
 final class SportsbookMonitor {
   /** Several times the slowest book's usual delay. */
   private static final long QUIET_MS = 120_000;
@@ -25,7 +25,7 @@ final class SportsbookMonitor {
 
   private static final class Book {
     long heardAtMs = Version.ABSENT;
-    boolean unwell;
+    boolean unhealthy;
   }
 
   SportsbookMonitor(SharpApiFeed feed, SessionContext context) {
@@ -36,7 +36,7 @@ final class SportsbookMonitor {
 
   /** A book's recovery may have been announced while we were away. */
   void onConnect() {
-    books.values().forEach(book -> book.unwell = false);
+    books.values().forEach(book -> book.unhealthy = false);
   }
 
   void onOdds(Json frame) {
@@ -60,17 +60,18 @@ final class SportsbookMonitor {
   void onHealth(Json byBook) {
     for (Map.Entry<String, Json> entry : byBook.fields().entrySet()) {
       Json health = entry.getValue();
-      book(entry.getKey()).unwell = health.get("status").textOr(health.textOr("")).equals("stale");
+      book(entry.getKey()).unhealthy =
+          health.get("status").textOr(health.textOr("")).equals("stale");
     }
     publish();
   }
 
   void onStatus(Json frame) {
-    book(frame.get("book").textOr("")).unwell = frame.get("state").textOr("").equals("down");
+    book(frame.get("book").textOr("")).unhealthy = frame.get("state").textOr("").equals("down");
     publish();
   }
 
-  /** A book that is not ours to watch gets an entry that is kept nowhere. */
+  /** A book that the feed does not include gets an entry that is not kept. */
   private Book book(String name) {
     Book book = books.get(name);
     if (book == null) {
@@ -89,7 +90,7 @@ final class SportsbookMonitor {
   }
 
   private boolean isStale(Book book) {
-    return book.unwell
+    return book.unhealthy
         || (book.heardAtMs != Version.ABSENT && context.nowMs() - book.heardAtMs > QUIET_MS);
   }
 }

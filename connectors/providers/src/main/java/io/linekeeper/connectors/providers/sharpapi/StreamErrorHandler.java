@@ -6,7 +6,7 @@ import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
 import java.util.Locale;
 
-/** What follows each way in which SharpAPI refuses or ends a stream. */
+/** Decides whether to reconnect, reload or halt when SharpAPI refuses or ends a stream. */
 record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTracker cursors) {
 
   void onRefused(Reply reply) {
@@ -28,14 +28,14 @@ record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTrack
       case 403 -> notEntitled(cause);
       case 404, 405, 410 -> halt("bad-request", cause, "Correct the feed's URLs or its event_id");
       default -> {
-        RateLimitReader.pauseIfExhausted(reply, context.nowMs(), context.budget()::pauseUntil);
-        RateLimitReader.pauseIfAsked(reply, error, context.nowMs(), context.budget()::pauseUntil);
+        SharpApiError.pauseIfExhausted(reply, context.nowMs(), context.budget()::pauseUntil);
+        error.pauseIfAsked(reply, context.nowMs(), context.budget()::pauseUntil);
         context.wire().reconnect(reply.status() == 429 ? "rate-limited" : "refused", cause);
       }
     }
   }
 
-  /** Any other code leaves it to the driver, which reconnects with the cursor. */
+  /** Any other code leaves it to the engine, which reconnects with the cursor. */
   void onClose(int code, String reason) {
     String words = reason.isEmpty() ? "" : " (" + SharpApiError.brief(reason) + ")";
     String cause = "SharpAPI closed the stream with code " + code + words + ".";

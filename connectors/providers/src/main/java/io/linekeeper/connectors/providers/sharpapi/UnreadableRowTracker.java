@@ -9,8 +9,8 @@ import java.util.Set;
 
 /**
  * The rows that are withdrawn because they cannot be read. SharpAPI may never send one whole again,
- * so a snapshot is tried for them now and then: less and less often, since each costs its channel a
- * moment's trust.
+ * so a snapshot is tried for them now and then: less and less often, since its topic is not live
+ * during one.
  */
 final class UnreadableRowTracker {
   /** Leaves the stream time to send the row again. */

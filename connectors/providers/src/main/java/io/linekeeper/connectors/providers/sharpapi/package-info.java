@@ -1,5 +1,5 @@
 /**
- * SharpAPI: prices, edges and game state from one WebSocket or SSE stream. Its rows have no
- * version, so the stream's own order and its snapshots are what prove a table.
+ * The SharpAPI provider: odds, opportunities and game state, with no versions, from one WebSocket
+ * or SSE stream. Start at {@code SharpApiSession}, which has the table of the stream's phases.
  */
 package io.linekeeper.connectors.providers.sharpapi;

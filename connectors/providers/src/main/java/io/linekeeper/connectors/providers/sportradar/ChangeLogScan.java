@@ -35,8 +35,7 @@ final class ChangeLogScan implements Scan {
   /** The log's times are on the provider's clock, and ours are not. */
   private static final long CLOCK_MARGIN_MS = 60_000;
 
-  private final SportradarEndpoints api;
-  private final String channel;
+  private final PushConnection connection;
   private final Runnable onSuccess;
   private final TrackedGame asked;
   private final long nowMs;
@@ -46,16 +45,15 @@ final class ChangeLogScan implements Scan {
 
   ChangeLogScan(
       PushConnection connection,
-      GameRegistry ledger,
+      GameRegistry registry,
       TrackedGame asked,
       long nowMs,
       Runnable onSuccess) {
-    this.api = connection.feed().api();
-    this.channel = connection.name();
+    this.connection = connection;
     this.onSuccess = onSuccess;
     this.asked = asked;
     this.nowMs = nowMs;
-    ledger.retained().stream()
+    registry.retained().stream()
         .filter(game -> game.readMs != 0)
         .forEach(game -> readMs.put(game, game.readMs));
     LocalDate first = ScheduleScan.day(Collections.min(readMs.values()) - DAY_START_MS);
@@ -72,6 +70,7 @@ final class ChangeLogScan implements Scan {
     if (days.isEmpty()) {
       return null;
     }
+    SportradarEndpoints api = connection.feed().api();
     String folder = api.league() == SportradarLeague.GOLF ? "" : "league/";
     String path = folder + days.element().toString().replace('-', '/') + "/changes.json";
     return SportradarEndpoints.withKey(api.rest(path), context.apiKey());
@@ -119,7 +118,7 @@ final class ChangeLogScan implements Scan {
       if (isCorrected(game)) {
         game.readMs = 0;
         String detail = "The change log names game " + game.id + ".";
-        context.table(channel).gap(game.id, GapReason.LATE_GAME, detail);
+        context.table(connection.name()).gap(game.id, GapReason.LATE_GAME, detail);
         game.namedAtMs = context.nowMs();
       } else if (game.readMs != 0) {
         game.readMs = Math.max(game.readMs, nowMs - LAG_MS);

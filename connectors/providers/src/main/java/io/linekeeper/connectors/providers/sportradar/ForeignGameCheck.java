@@ -2,6 +2,7 @@ package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.SessionContext;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -9,16 +10,14 @@ import java.util.List;
  * Finds out whether the games that only the topic knows of are this league's and this host's, on a
  * channel that has no scans to tell. They are all of one source, so a few pages answer for them.
  */
-record ForeignGameCheck(PushConnection connection, GameRegistry ledger, SessionContext context) {
+record ForeignGameCheck(PushConnection connection, GameRegistry registry, SessionContext context) {
   private static final int SAMPLES = 3;
 
   /** With no clear answer the games stay, and are asked about before the next stream. */
   void before(Runnable connect) {
-    List<TrackedGame> unconfirmed =
-        ledger.retained().stream()
-            .filter(game -> !game.confirmed)
-            .sorted(Comparator.comparingLong(game -> -game.activeMs))
-            .toList();
+    List<TrackedGame> unconfirmed = new ArrayList<>(registry.retained());
+    unconfirmed.removeIf(game -> game.confirmed);
+    unconfirmed.sort(Comparator.comparingLong(game -> -game.activeAtMs));
     if (connection.channel().hasRest() || unconfirmed.isEmpty()) {
       connect.run();
     } else {
@@ -40,7 +39,7 @@ record ForeignGameCheck(PushConnection connection, GameRegistry ledger, SessionC
       return;
     }
     if (status == 404) {
-      ledger.withdraw(games);
+      registry.withdraw(games);
     } else if (status == 200) {
       games.forEach(game -> game.confirmed = true);
     }

@@ -10,18 +10,13 @@ import java.util.stream.Collectors;
 final class GameFields {
   private GameFields() {}
 
-  /** A game's page holds its fields at the root, except in MLB. */
-  static Json root(Json page) {
-    return page.get("game").isObject() ? page.get("game") : page;
-  }
-
   /** Football keeps the teams under {@code summary}, and MLB's plays under {@code scoring}. */
   static Json team(Json game, String side) {
     return game.get(side).or(game.get("summary").get(side)).or(game.get("scoring").get(side));
   }
 
   /** What a Push message would say of the game: its own fields and its teams', without plays. */
-  static Json brief(Json game) {
+  static Json asPushed(Json game) {
     Json teams = Json.EMPTY_OBJECT;
     for (String side : List.of("home", "away")) {
       Json team = team(game, side);

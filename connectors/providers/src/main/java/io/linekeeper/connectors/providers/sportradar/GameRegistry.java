@@ -61,14 +61,13 @@ final class GameRegistry {
     }
     Set<String> remembered = Set.copyOf(games.keySet());
     originMs = moved ? movedAtMs(remembered, storedOriginMs) - LONGEST_GAME_MS : storedOriginMs;
-    // With no REST to ask of each game, a memo that names the source vouches for the later ones.
+    // With no REST to ask of each game, later games count as those of the source in the memo.
     boolean vouched = memo.get("source").hasValue() && !connection.channel().hasRest();
     memory.topicScopes().forEach((id, newestRowMs) -> adopt(id, newestRowMs, vouched));
     // With no REST to tell which rows the new filters exclude, the next messages refill the topic.
     boolean refiltered = !memo.get("filters").textOr(rowFilters()).equals(rowFilters());
-    boolean unsortable = refiltered && !connection.channel().hasRest();
-    games.keySet().removeIf(id -> unsortable || !connection.filters().allowsGame(id));
-
+    boolean mustRefill = refiltered && !connection.channel().hasRest();
+    games.keySet().removeIf(id -> mustRefill || !connection.filters().allowsGame(id));
     games.keySet().removeIf(id -> moved && (vouched || remembered.contains(id)));
     reloading |= moved;
     list();
@@ -86,7 +85,7 @@ final class GameRegistry {
         .reduce(context.nowMs(), Math::min);
   }
 
-  /** Games that began from this time on may have changed since the topic last lacked nothing. */
+  /** Games that began from this time on may have changed since the topic was last complete. */
   long doubtfulSinceMs(long intactAtMs) {
     return Math.max(
             Math.max(reloading ? 0 : intactAtMs, originMs), context.nowMs() - feed.retentionMs())
@@ -109,13 +108,13 @@ final class GameRegistry {
     TrackedGame known = games.get(id);
     TrackedGame game = known == null ? add(id, nowMs) : known;
     boolean hadLeft = game.left;
-    boolean news = !game.hasRows || hadLeft;
+    boolean isNew = !game.hasRows || hadLeft;
     boolean unread = hadLeft || (!game.hasRows && game.misses > 0);
-    game.activeMs = Math.max(game.activeMs, nowMs);
+    game.activeAtMs = Math.max(game.activeAtMs, nowMs);
     game.hasRows = true;
     game.confirmed = true;
     game.left = false;
-    if (progress(game, listing) || news) {
+    if (progress(game, listing) || isNew) {
       list();
       save();
     }
@@ -154,8 +153,8 @@ final class GameRegistry {
   }
 
   /** Notes a game's own page, which knew of everything before the given time. */
-  void read(TrackedGame game, Json brief, long asOfMs) {
-    progress(game, new GameListing(brief, 0));
+  void read(TrackedGame game, Json gameFields, long asOfMs) {
+    progress(game, new GameListing(gameFields, 0));
     game.confirmed = true;
     game.namedAtMs = 0;
     game.misses = 0;
@@ -206,7 +205,7 @@ final class GameRegistry {
       game = add(listing.id(), listing.endMs(nowMs));
     }
     if (listing.phase() == GamePhase.UNDER_WAY) {
-      game.activeMs = Math.max(game.activeMs, nowMs);
+      game.activeAtMs = Math.max(game.activeAtMs, nowMs);
       game.left = false;
     }
     game.confirmed = true;
@@ -227,7 +226,7 @@ final class GameRegistry {
   }
 
   private long leavesAtMs(TrackedGame game) {
-    return game.activeMs
+    return game.activeAtMs
         + (game.over ? feed.retentionMs() : Math.max(feed.retentionMs(), SILENT_GAME_MS));
   }
 
@@ -240,9 +239,9 @@ final class GameRegistry {
     long nowMs = context.nowMs();
     GamePhase phase = listing.phase();
     if (phase == GamePhase.UPCOMING) {
-      game.activeMs = Math.max(game.activeMs, Math.min(listing.startMs(), nowMs + REMEMBER_MS));
+      game.activeAtMs = Math.max(game.activeAtMs, Math.min(listing.startMs(), nowMs + REMEMBER_MS));
     } else if (!game.over && phase.isOver()) {
-      game.activeMs = Math.max(game.activeMs, listing.endMs(nowMs));
+      game.activeAtMs = Math.max(game.activeAtMs, listing.endMs(nowMs));
     }
     boolean changed = game.over != phase.isOver() || game.closed != (phase == GamePhase.CLOSED);
     game.over = phase.isOver();
@@ -264,19 +263,19 @@ final class GameRegistry {
     }
     game.hasRows = true;
     if (game.left && newestRowMs > leavesAtMs(game)) {
-      game.activeMs = newestRowMs;
+      game.activeAtMs = newestRowMs;
       game.left = false;
       game.readMs = 0;
     }
   }
 
-  private TrackedGame add(String id, long activeMs) {
-    TrackedGame game = new TrackedGame(id, ScheduleScan.day(activeMs).getYear(), activeMs);
+  private TrackedGame add(String id, long activeAtMs) {
+    TrackedGame game = new TrackedGame(id, ScheduleScan.day(activeAtMs).getYear(), activeAtMs);
     games.put(id, game);
     return game;
   }
 
-  /** Whose games these are. */
+  /** The host, league and tour that the games belong to. */
   private String source() {
     return feed.api().baseUrl() + " " + feed.api().league().word() + " " + feed.api().tour();
   }

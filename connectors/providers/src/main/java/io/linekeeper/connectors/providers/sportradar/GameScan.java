@@ -26,7 +26,7 @@ final class GameScan implements Scan {
   private static final Pattern MAX_AGE = Pattern.compile("max-age=(\\d{1,4})\\b");
 
   private final PushConnection connection;
-  private final GameRegistry ledger;
+  private final GameRegistry registry;
   private final TrackedGame game;
   private final long beganAtMs;
   private final List<Change> changes = new ArrayList<>();
@@ -35,16 +35,16 @@ final class GameScan implements Scan {
   private final Deque<String> rounds = new ArrayDeque<>();
 
   /** The game's own fields, once its first page is read. */
-  private Json brief = Json.MISSING;
+  private Json gameFields = Json.MISSING;
 
   private boolean listsRows;
   private boolean missing;
   private boolean covered;
   private volatile long lagMs;
 
-  GameScan(PushConnection connection, GameRegistry ledger, TrackedGame game, long nowMs) {
+  GameScan(PushConnection connection, GameRegistry registry, TrackedGame game, long nowMs) {
     this.connection = connection;
-    this.ledger = ledger;
+    this.registry = registry;
     this.game = game;
     this.beganAtMs = nowMs;
     this.lagMs = connection.feed().lagMs(game.closed);
@@ -60,16 +60,14 @@ final class GameScan implements Scan {
 
     if (missing) {
       onMissing();
-    } else if (brief.isMissing() || !rounds.isEmpty()) {
-      String page =
-          brief.isMissing()
-              ? connection.channel().restFile(connection.sport())
-              : "rounds/" + rounds.element() + "/scores.json";
+    } else if (gameFields.isMissing() || !rounds.isEmpty()) {
+      String first = connection.channel().restFile(connection.sport());
+      String page = gameFields.isMissing() ? first : "rounds/" + rounds.element() + "/scores.json";
       return SportradarEndpoints.withKey(
           connection.feed().api().game(game, page), context.apiKey());
     } else {
-      // No change log may later vouch for rows that were never compared.
-      ledger.read(game, brief, covered || !game.hasRows ? beganAtMs - lagMs : 0);
+      // Zero keeps the change log from later proving rows that were never compared.
+      registry.read(game, gameFields, covered || !game.hasRows ? beganAtMs - lagMs : 0);
       game.hasRows |= covered && !changes.isEmpty();
     }
     if (!covered && game.hasRows) {
@@ -81,25 +79,24 @@ final class GameScan implements Scan {
 
   @Override
   public void read(Reply reply, Output out) throws IOException {
-    if (reply.status() == 404 && brief.isMissing()) {
+    if (reply.status() == 404 && gameFields.isMissing()) {
       missing = true;
       return;
     }
     Json page = SportradarError.pageOf(reply, out, beganAtMs);
-    if (brief.isMissing()) {
-      readGame(GameFields.root(page));
+    if (gameFields.isMissing()) {
+      // A game's page holds its fields at the root, except in MLB.
+      readGame(page.get("game").isObject() ? page.get("game") : page);
     } else {
       readRound(page.get("round"), rounds.remove());
     }
     // The game may have closed unseen, and its page have been in a cache since.
     Matcher cached = MAX_AGE.matcher(reply.header("Cache-Control"));
     long cachedMs = cached.find() ? 1000 * Long.parseLong(cached.group(1)) : 0;
-    lagMs =
-        Math.max(
-            Math.max(lagMs, cachedMs),
-            connection.feed().lagMs(GamePhase.of(brief) == GamePhase.CLOSED));
+    long usualMs = connection.feed().lagMs(GamePhase.of(gameFields) == GamePhase.CLOSED);
+    lagMs = Math.max(lagMs, Math.max(cachedMs, usualMs));
     // A game in play with no rows at all is one that REST does not cover, not one that has none.
-    covered = rounds.isEmpty() && (listsRows || !GamePhase.of(brief).hasBegun());
+    covered = rounds.isEmpty() && (listsRows || !GamePhase.of(gameFields).hasBegun());
     if (covered) {
       out.begin();
       changes.forEach(out::put);
@@ -108,13 +105,13 @@ final class GameScan implements Scan {
   }
 
   private void onMissing() {
-    boolean due = game.over || game.activeMs <= beganAtMs;
+    boolean due = game.over || game.activeAtMs <= beganAtMs;
     boolean worthRetrying = game.isInPlay(beganAtMs) || !connection.feed().hasMonthlyQuota();
     if (due && game.misses++ < MISSES_ALLOWED && worthRetrying) {
       throw new UnreadableException("game " + game.id + " has no page (HTTP 404)");
     }
     if (!game.confirmed) {
-      ledger.withdraw(List.of(game));
+      registry.withdraw(List.of(game));
     }
   }
 
@@ -122,7 +119,7 @@ final class GameScan implements Scan {
     if (!root.get("id").textOr("").equals(game.id)) {
       throw new UnreadableException("the page for game " + game.id + " is not about that game");
     }
-    brief = GameFields.brief(root);
+    gameFields = GameFields.asPushed(root);
     if (!connection.filters().allowsGame(root)) {
       listsRows = true;
       return;
@@ -145,7 +142,7 @@ final class GameScan implements Scan {
   }
 
   private void addPlays(Json root) {
-    GameRowFactory rows = GameRowFactory.withContext(game.id, brief);
+    GameRowFactory rows = GameRowFactory.withContext(game.id, gameFields);
     Set<String> deleted = PlayByPlayReader.deletedIds(root);
     List<Json> plays = PlayByPlayReader.plays(connection.sport(), root);
     listsRows = !deleted.isEmpty() || !plays.isEmpty();
@@ -159,7 +156,7 @@ final class GameScan implements Scan {
   }
 
   private void addTotals(Json root) {
-    GameRowFactory rows = GameRowFactory.withContext(game.id, brief);
+    GameRowFactory rows = GameRowFactory.withContext(game.id, gameFields);
     for (StatisticsReader.Line line : StatisticsReader.lines(connection.sport(), root)) {
       listsRows = true;
       changes.addAll(line.changes(connection.sport(), connection.filters(), rows));
@@ -167,14 +164,14 @@ final class GameScan implements Scan {
   }
 
   private void addProbables(Json root) {
-    Json named = brief;
+    Json named = gameFields;
     for (String side : List.of("home", "away")) {
       Json pitcher = root.get(side).get("probable_pitcher");
       if (pitcher.isObject()) {
         named = named.with(side, named.get(side).with("probable_pitcher", pitcher));
       }
     }
-    addWhole(!named.equals(brief), Json.EMPTY_OBJECT.with("game", named));
+    addWhole(!named.equals(gameFields), Json.EMPTY_OBJECT.with("game", named));
   }
 
   private void addWhole(boolean exists, Json row) {

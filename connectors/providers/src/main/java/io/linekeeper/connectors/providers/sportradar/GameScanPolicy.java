@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How soon and how often each game is worth a request, as things stand at one moment. */
+/** Works out each game's REST lag and audit interval from the request budget at one moment. */
 final class GameScanPolicy {
   /** Finished games seldom change, so about this many of them are audited in each interval. */
   private static final int AUDITED_FINISHED_GAMES = 20;
@@ -18,12 +18,12 @@ final class GameScanPolicy {
   private static final long SCHEDULE_AUDIT_MS = 5 * 60_000;
 
   /** On a quota, a game is audited only once the whole stream has had no play for this long. */
-  private static final long LULL_MS = 10 * 60_000;
+  private static final long QUIET_STREAM_MS = 10 * 60_000;
 
   /** Closed games are read one by one only while the spare requests would pay for it this often. */
   private static final int ROUNDS_TO_SPARE = 8;
 
-  /** Games that were read this recently are paid for, so that a round is not given up half way. */
+  /** Games read this recently count as done, so that a pass over them is not given up half way. */
   private static final long ROUND_MS = 60_000;
 
   private final SportradarFeed feed;
@@ -43,7 +43,7 @@ final class GameScanPolicy {
   }
 
   /**
-   * Whether the change log is to prove this game, because reading every closed one costs too much.
+   * Whether the change log is to prove this game, since reading every closed one costs too much.
    */
   boolean awaitsChangeLog(TrackedGame game) {
     return shortOfRequests && game.readMs != 0;
@@ -55,15 +55,15 @@ final class GameScanPolicy {
     long turns =
         1 + games.stream().filter(game -> !game.isInPlay(nowMs)).count() / AUDITED_FINISHED_GAMES;
     boolean watchesAll = feed.auditsPlay() && !metered && auditMs > 0;
-    TrackedGame lulled = lulled();
+    TrackedGame quietest = quietest();
     List<Scope> scopes = new ArrayList<>();
     long scheduleAuditMs = watchesAll ? SCHEDULE_AUDIT_MS : auditMs;
     scopes.add(new Scope(Scope.WHOLE, feed.lagMs(false), scheduleAuditMs, true, metered));
     for (TrackedGame game : games) {
       boolean inPlay = game.isInPlay(nowMs);
       long intervalMs = inPlay ? auditMs : turns * auditMs;
-      if (game.equals(lulled)) {
-        intervalMs = LULL_MS;
+      if (game.equals(quietest)) {
+        intervalMs = QUIET_STREAM_MS;
       } else if (watchesAll && isUnderWay(game)) {
         intervalMs = IN_PLAY_AUDIT_MS;
       }
@@ -79,16 +79,16 @@ final class GameScanPolicy {
         : feed.lagMs(game.closed || (metered && !game.isInPlay(nowMs)));
   }
 
-  /** The one game whose page can tell a lull from a stream that has stopped delivering. */
-  private @Nullable TrackedGame lulled() {
+  /** The one game whose page can tell a break in play from a stream that has stopped delivering. */
+  private @Nullable TrackedGame quietest() {
     return games.stream()
         .filter(game -> metered && feed.auditsPlay() && isUnderWay(game))
-        .max(Comparator.comparingLong(game -> game.activeMs))
-        .filter(game -> nowMs - game.activeMs >= LULL_MS)
+        .max(Comparator.comparingLong(game -> game.activeAtMs))
+        .filter(game -> nowMs - game.activeAtMs >= QUIET_STREAM_MS)
         .orElse(null);
   }
 
   private boolean isUnderWay(TrackedGame game) {
-    return game.isInPlay(nowMs) && game.activeMs <= nowMs;
+    return game.isInPlay(nowMs) && game.activeAtMs <= nowMs;
   }
 }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** A Push feed. */
+/** One of Sportradar's Push feeds, with the REST page that repairs it, if it has one. */
 enum PushChannel {
   EVENTS("pbp.json"),
   STATISTICS("summary.json"),

@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.providers.sportradar;
 
+import io.linekeeper.connectors.api.FeedSettings;
 import io.linekeeper.connectors.api.Options;
 import io.linekeeper.connectors.api.json.Json;
 import java.io.Serializable;
@@ -24,11 +25,8 @@ record PushFilters(Map<String, List<String>> byName) implements Serializable {
           "players", "sd:player:",
           "tournament", "sd:tournament:");
 
-  static PushFilters read(
-      Options options,
-      Map<String, List<String>> written,
-      SportradarLeague league,
-      List<PushChannel> channels) {
+  static PushFilters read(Options options, SportradarLeague league, List<PushChannel> channels) {
+    Map<String, List<String>> written = options.lists("filters");
     Set<String> names = new TreeSet<>();
     channels.forEach(channel -> names.addAll(channel.filterNames(league.sport)));
     options.allowNames("filters", names);
@@ -39,7 +37,10 @@ record PushFilters(Map<String, List<String>> byName) implements Serializable {
               + " belong in the topic. Filter by event_type instead.");
     }
     Map<String, List<String>> byName = new TreeMap<>();
-    written.forEach((name, values) -> byName.put(name, normalized(options, name, values)));
+    written.forEach(
+        (name, values) ->
+            byName.put(
+                name, FeedSettings.filterValues(values, one -> spelled(options, name, one))));
     if (byName.containsValue(List.<String>of())) {
       throw options.refuse("filters", "One of them has no value. Give it one, or remove it.");
     }
@@ -109,17 +110,6 @@ record PushFilters(Map<String, List<String>> byName) implements Serializable {
         Stream.ofNullable(value.get("id").text()),
         Stream.concat(value.fields().values().stream(), value.elements().stream())
             .flatMap(PushFilters::idsIn));
-  }
-
-  private static List<String> normalized(Options options, String name, List<String> values) {
-    return values.stream()
-        .flatMap(value -> Stream.of(value.split(",")))
-        .map(String::strip)
-        .filter(value -> !value.isEmpty())
-        .map(value -> spelled(options, name, value))
-        .distinct()
-        .sorted()
-        .toList();
   }
 
   private static String spelled(Options options, String name, String value) {

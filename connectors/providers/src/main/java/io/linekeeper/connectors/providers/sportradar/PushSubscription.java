@@ -17,8 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The two hops to a stream, and the session id that resumes it. The cursor is the time of the last
- * frame, a space, and that id.
+ * Subscribes, follows the redirect to the stream, and keeps the session id that resumes it. The
+ * cursor is the time of the last frame, a space, and that id.
  */
 final class PushSubscription {
   private static final long RESUME_WINDOW_MS = Duration.ofMinutes(10).toMillis();
@@ -33,7 +33,7 @@ final class PushSubscription {
   private boolean redirected;
   private String offeredId = "";
   private String sessionId = "";
-  private long lastFrameMs;
+  private long lastFrameAtMs;
   private int streamRefusals;
 
   PushSubscription(PushConnection connection, SessionContext context) {
@@ -49,7 +49,7 @@ final class PushSubscription {
     Request request = connection.subscribe();
     offeredId = "";
     if (cursor != null && space > 0) {
-      lastFrameMs = Long.parseLong(cursor.substring(0, space));
+      lastFrameAtMs = Long.parseLong(cursor.substring(0, space));
       offeredId = cursor.substring(space + 1);
       context.conceal(offeredId);
       request = request.query("resumeSessionId", offeredId);
@@ -81,7 +81,7 @@ final class PushSubscription {
    * @return whether old messages may be replayed on this stream
    */
   boolean onOpen() {
-    long silentMs = context.nowMs() - lastFrameMs;
+    long silentMs = context.nowMs() - lastFrameAtMs;
     boolean sameSession = sessionId.equals(offeredId);
     if (!offeredId.isEmpty() && !sameSession) {
       String when = silentMs / 1000 + " s after the last frame of the old one.";
@@ -94,14 +94,14 @@ final class PushSubscription {
   }
 
   void onFrame() {
-    if (context.nowMs() - lastFrameMs >= CURSOR_EVERY_MS) {
+    if (context.nowMs() - lastFrameAtMs >= CURSOR_EVERY_MS) {
       saveCursor();
     }
   }
 
   private void saveCursor() {
-    lastFrameMs = context.nowMs();
-    context.memory().saveCursor(sessionId.isEmpty() ? null : lastFrameMs + " " + sessionId);
+    lastFrameAtMs = context.nowMs();
+    context.memory().saveCursor(sessionId.isEmpty() ? null : lastFrameAtMs + " " + sessionId);
   }
 
   private void refuse(SportradarError refusal, int status) {

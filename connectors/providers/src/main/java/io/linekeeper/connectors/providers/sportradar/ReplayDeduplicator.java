@@ -12,13 +12,13 @@ import java.util.zip.CRC32C;
 final class ReplayDeduplicator {
   private static final int REMEMBERED = 1_024;
 
-  /** The row without its game, which tells of the time of sending. */
-  private record Print(Change.Kind kind, String key, long checksum) {}
+  /** It leaves out the row's game object, which changes with the time of sending. */
+  private record RowChecksum(Change.Kind kind, String key, long checksum) {}
 
-  private final Deque<Print> recent = new ArrayDeque<>();
+  private final Deque<RowChecksum> recent = new ArrayDeque<>();
 
   /** What the opening run can still repeat, in the order in which it first came. */
-  private final Deque<Print> expected = new ArrayDeque<>();
+  private final Deque<RowChecksum> expected = new ArrayDeque<>();
 
   void forget() {
     recent.clear();
@@ -37,16 +37,16 @@ final class ReplayDeduplicator {
   boolean isRepeat(Change change) {
     CRC32C checksum = new CRC32C();
     checksum.update(change.body().array(), change.body().offset(), change.body().length());
-    Print print = new Print(change.kind(), change.key(), checksum.getValue());
+    RowChecksum row = new RowChecksum(change.kind(), change.key(), checksum.getValue());
     while (!expected.isEmpty()) {
-      if (expected.remove().equals(print)) {
+      if (expected.remove().equals(row)) {
         return true;
       }
     }
     if (recent.size() == REMEMBERED) {
       recent.remove();
     }
-    recent.add(print);
+    recent.add(row);
     return false;
   }
 }

@@ -37,7 +37,7 @@ final class ScheduleScan implements Scan {
   }
 
   private final PushConnection connection;
-  private final GameRegistry ledger;
+  private final GameRegistry registry;
   private final Deque<Page> pages;
   private final long sinceMs;
   private final long nowMs;
@@ -48,12 +48,13 @@ final class ScheduleScan implements Scan {
   private final List<GameListing> listings = new ArrayList<>();
   private long earlierWeeks;
 
-  ScheduleScan(PushConnection connection, GameRegistry ledger, RepairRequest request, long nowMs) {
+  ScheduleScan(
+      PushConnection connection, GameRegistry registry, RepairRequest request, long nowMs) {
     this.connection = connection;
-    this.ledger = ledger;
+    this.registry = registry;
     this.nowMs = nowMs;
     this.afterGap = !request.reasons().isEmpty();
-    this.sinceMs = ledger.doubtfulSinceMs(request.intactAt());
+    this.sinceMs = registry.doubtfulSinceMs(request.intactAt());
     this.pages = pages(connection.sport(), sinceMs, nowMs, leadMs());
     this.earlierWeeks =
         connection.sport() == SportradarSport.FOOTBALL ? (nowMs - sinceMs) / WEEK_MS + 1 : 0;
@@ -110,8 +111,8 @@ final class ScheduleScan implements Scan {
   public void ended(boolean complete, SessionContext context) {
     listings.removeIf(
         listing ->
-            !listing.isWithdrawn() && ledger.find(listing.id()) == null && !mayHaveRows(listing));
-    for (TrackedGame game : ledger.scheduled(listings, complete)) {
+            !listing.isWithdrawn() && registry.find(listing.id()) == null && !mayHaveRows(listing));
+    for (TrackedGame game : registry.scheduled(listings, complete)) {
       // Games begin late, and one that has not begun lacks nothing unless its rows come early.
       boolean empty =
           leadMs() == 0

@@ -40,13 +40,8 @@ record SportradarEndpoints(
   }
 
   Request rest(String path) {
-    return below(
-        (league == SportradarLeague.GOLF ? tour + "/" : "")
-            + restVersion
-            + "/"
-            + language
-            + "/"
-            + path);
+    String root = league == SportradarLeague.GOLF ? tour + "/" + restVersion : restVersion;
+    return below(root + "/" + language + "/" + path);
   }
 
   /** A page about one game, or one tournament. */

@@ -10,26 +10,22 @@ import java.util.stream.Stream;
 /** What an error from the API means. Its body may be HTML or JSON, so only words are matched. */
 enum SportradarError {
   QUOTA(
-      "quota",
-      3_600_000,
-      "The key's quota is used up. Wait for old requests to age out, or have it raised"),
-  THROTTLED("throttled", 2_000, "The key is making too many requests. Lower requests-per-minute"),
+      3_600_000, "The key's quota is used up. Wait for old requests to age out, or have it raised"),
+  THROTTLED(2_000, "The key is making too many requests. Lower requests-per-minute"),
   UNAUTHORIZED(
-      "unauthorized",
       0,
       "The key was refused. Check api-key, access-level, and that the key includes this Push feed"),
   BAD_REQUEST(
-      "bad-request",
       0,
       "The request was refused. Check the league, the filters and any path that the feed overrides"),
-  UNAVAILABLE("unavailable", 0, "The provider is not serving the request; it will be made again");
+  UNAVAILABLE(0, "The provider is not serving the request; it will be made again");
 
-  final String reason;
+  final String reason = name().toLowerCase(Locale.ROOT).replace('_', '-');
   final long pauseMs;
   private final String advice;
 
-  SportradarError(String reason, long pauseMs, String advice) {
-    this.reason = reason;
+  SportradarError(long pauseMs, String advice) {
+
     this.pauseMs = pauseMs;
     this.advice = advice;
   }
@@ -39,7 +35,7 @@ enum SportradarError {
     int status = reply.status();
     if (status == 403 || status == 429) {
       String words = reply.excerpt().toLowerCase(Locale.ROOT);
-      if (Stream.of("quota", "over rate", "over limit").anyMatch(words::contains)) {
+      if (Stream.of("over rate", "over limit").anyMatch(words::contains)) {
         return QUOTA;
       }
       return status == 429 || words.contains("qps") || words.contains("throttl")

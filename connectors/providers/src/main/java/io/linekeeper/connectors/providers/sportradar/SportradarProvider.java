@@ -42,7 +42,7 @@ public final class SportradarProvider implements Provider {
             .toList();
     FeedSettings settings =
         FeedSettings.read(feedName, options, defaults(options, accessLevel, channels));
-    PushFilters filters = PushFilters.read(options, settings.filters(), league, channels);
+    PushFilters filters = PushFilters.read(options, league, channels);
     SportradarEndpoints api =
         new SportradarEndpoints(
             settings.baseUrl(),

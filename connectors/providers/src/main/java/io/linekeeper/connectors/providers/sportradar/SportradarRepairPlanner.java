@@ -25,15 +25,16 @@ final class SportradarRepairPlanner {
 
   private final PushConnection connection;
   private final SportradarFeed feed;
-  private final GameRegistry ledger;
+  private final GameRegistry registry;
   private final SessionContext context;
   private long logBeganAtMs;
   private int logTries;
 
-  SportradarRepairPlanner(PushConnection connection, GameRegistry ledger, SessionContext context) {
+  SportradarRepairPlanner(
+      PushConnection connection, GameRegistry registry, SessionContext context) {
     this.connection = connection;
     this.feed = connection.feed();
-    this.ledger = ledger;
+    this.registry = registry;
     this.context = context;
   }
 
@@ -42,18 +43,18 @@ final class SportradarRepairPlanner {
     if (feed.hasMonthlyQuota()
         && context.budget().affordable(Duration.ofDays(30).toMillis())
             <= feed.settings().requestsPerMonth() / MONTH_PER_RESERVE) {
-      return new Unaffordable("what is left of today's request budget is kept for the stream");
+      return new UnaffordableScan("what is left of today's request budget is kept for the stream");
     }
-    TrackedGame game = ledger.find(request.scope());
+    TrackedGame game = registry.find(request.scope());
     if (game == null) {
-      return new ScheduleScan(connection, ledger, request, nowMs);
+      return new ScheduleScan(connection, registry, request, nowMs);
     }
-    if (new GameScanPolicy(feed, context, ledger.retained()).awaitsChangeLog(game)
+    if (new GameScanPolicy(feed, context, registry.retained()).awaitsChangeLog(game)
         && request.reasons().stream().allMatch(GapReason::sparesHeldRows)) {
       if (nowMs - logBeganAtMs >= FIRST_LOG_PAUSE_MS << Math.min(logTries, MOST_LOG_DOUBLINGS)) {
         logBeganAtMs = nowMs;
         logTries++;
-        return new ChangeLogScan(connection, ledger, game, nowMs, () -> logTries = 0);
+        return new ChangeLogScan(connection, registry, game, nowMs, () -> logTries = 0);
       }
       if (logTries < LOG_TRIES) {
         return null;
@@ -64,12 +65,12 @@ final class SportradarRepairPlanner {
       return null;
     }
     return game.isInPlay(nowMs) || game.namedAtMs != 0 || context.budget().spare() > 0
-        ? new GameScan(connection, ledger, game, nowMs)
-        : new Unaffordable("finished games have had their half of the request budget");
+        ? new GameScan(connection, registry, game, nowMs)
+        : new UnaffordableScan("finished games have had their half of the request budget");
   }
 
   /** Fails with no request made, so that the status says why the scope is waiting. */
-  private record Unaffordable(String why) implements Scan {
+  private record UnaffordableScan(String why) implements Scan {
     @Override
     public long lagMs() {
       return 0;

@@ -16,8 +16,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One Push feed. A replay has no marked end and may have a hole anywhere, so no resume proves
- * anything: every connect is a gap, which lasts as long as old messages come.
+ * Reads one Push feed's stream. A replay has no marked end and may have a hole anywhere, so no
+ * resume proves anything: every connect is a gap, which lasts as long as old messages come.
  */
 final class SportradarSession implements Session {
   /** The provider replays for at most this long, and at most this many messages. */
@@ -39,9 +39,9 @@ final class SportradarSession implements Session {
   private final Table table;
   private final Replay replay;
   private final PushSubscription subscription;
-  private final GameRegistry ledger;
+  private final GameRegistry registry;
   private final SportradarRepairPlanner planner;
-  private final ReplayDeduplicator repeats = new ReplayDeduplicator();
+  private final ReplayDeduplicator deduplicator = new ReplayDeduplicator();
   private long openedAtMs;
   private long firstMessageAtMs;
   private int messages;
@@ -54,25 +54,25 @@ final class SportradarSession implements Session {
     this.table = context.table(connection.name());
     this.replay = context.replay();
     this.subscription = new PushSubscription(connection, context);
-    this.ledger = new GameRegistry(connection, context);
-    this.planner = new SportradarRepairPlanner(connection, ledger, context);
+    this.registry = new GameRegistry(connection, context);
+    this.planner = new SportradarRepairPlanner(connection, registry, context);
   }
 
   @Override
   public void connect(@Nullable String cursor) {
     Runnable subscribe =
         () -> {
-          ledger.save();
+          registry.save();
           subscription.connect(cursor);
         };
-    new ForeignGameCheck(connection, ledger, context).before(subscribe);
+    new ForeignGameCheck(connection, registry, context).before(subscribe);
   }
 
   @Override
   public void onEnded() {
     if (holding) {
       // What was held has been dropped, so it is no repeat when it comes again.
-      repeats.forget();
+      deduplicator.forget();
     }
     holding = false;
   }
@@ -89,10 +89,10 @@ final class SportradarSession implements Session {
     messages = 0;
     bytes = 0;
     context.wire().ready();
-    repeats.endRun();
+    deduplicator.endRun();
     if (holding) {
       // A repeat of a lost or unreadable message is not recognised, so changes are held as well.
-      repeats.expectRun();
+      deduplicator.expectRun();
       replay.begin();
       replay.hold();
     }
@@ -118,7 +118,7 @@ final class SportradarSession implements Session {
   @Override
   public void onTick() {
     watchReplay();
-    ledger.onTick();
+    registry.onTick();
   }
 
   @Override
@@ -149,9 +149,9 @@ final class SportradarSession implements Session {
       return;
     }
     List<Change> fresh =
-        message.changes().stream().filter(change -> !repeats.isRepeat(change)).toList();
+        message.changes().stream().filter(change -> !deduplicator.isRepeat(change)).toList();
     if (!fresh.isEmpty()) {
-      ledger.heard(message.gameId(), new GameListing(message.game(), 0));
+      registry.heard(message.gameId(), new GameListing(message.game(), 0));
     }
     fresh.forEach(change -> table.put(Origin.STREAM, change));
     context.wire().acknowledged();
@@ -160,15 +160,14 @@ final class SportradarSession implements Session {
   private void watchReplay() {
     long replayedMs = messages == 0 ? 0 : context.nowMs() - firstMessageAtMs;
     boolean neverCame = messages == 0 && !holding && context.nowMs() - openedAtMs >= REPLAY_CAP_MS;
-    if (replay.isOpen()
-        // The network may hold up the repeats themselves for longer than the cap.
-        && ((replayedMs >= REPLAY_CAP_MS && messages >= HOLD_MESSAGES)
-            || neverCame
-            || messages > REPLAY_CAP_MESSAGES + HOLD_MESSAGES)) {
+    // The network may hold up the repeats themselves for longer than the cap.
+    boolean timeIsUp = replayedMs >= REPLAY_CAP_MS && messages >= HOLD_MESSAGES;
+    boolean tooMany = messages > REPLAY_CAP_MESSAGES + HOLD_MESSAGES;
+    if (replay.isOpen() && (timeIsUp || neverCame || tooMany)) {
       replay.end();
     }
     if (!replay.isOpen()) {
-      repeats.endRun();
+      deduplicator.endRun();
     }
     if (!replay.isOpen()
         || bytes >= HOLD_BYTES

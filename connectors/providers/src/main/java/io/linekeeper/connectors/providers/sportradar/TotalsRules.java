@@ -32,17 +32,16 @@ record TotalsRules(PushChannel channel) implements RowRules, ScanRules, DriftRul
   /** An object that only the page has can be a category or a pitcher that is still on its way. */
   @Override
   public boolean restates(Json held, Json scanned) {
-    return !anyPair(
-        held,
-        scanned,
-        (mine, theirs) -> {
-          if (mine.isMissing() || theirs.isMissing()) {
-            return theirs.isObject();
-          }
-          return mine.isArray()
-              ? mine.elements().size() != theirs.elements().size()
-              : !mine.isObject() && !mine.sameValue(theirs);
-        });
+    return !anyPair(held, scanned, TotalsRules::differs);
+  }
+
+  private static boolean differs(Json held, Json scanned) {
+    if (held.isMissing() || scanned.isMissing()) {
+      return scanned.isObject();
+    }
+    return held.isArray()
+        ? held.elements().size() != scanned.elements().size()
+        : !held.isObject() && !held.sameValue(scanned);
   }
 
   @Override
@@ -59,7 +58,7 @@ record TotalsRules(PushChannel channel) implements RowRules, ScanRules, DriftRul
     return held.sameValue(row) ? held : row;
   }
 
-  /** Tests each of the page's values beside its like in the held row, which may be missing. */
+  /** Tests each of the page's values with its counterpart in the held row, which may be missing. */
   private static boolean anyPair(Json held, Json scanned, BiPredicate<Json, Json> test) {
     if (test.test(held, scanned)) {
       return true;

@@ -24,7 +24,7 @@ final class TrackedGame {
   boolean confirmed = true;
 
   /** When it was last known to change, or its start if that is still to come. */
-  long activeMs;
+  long activeAtMs;
 
   /** It was closed by this time, and REST has shown every change before it; otherwise zero. */
   long readMs;
@@ -35,10 +35,10 @@ final class TrackedGame {
   /** How many scans in a row have found no page for it. Not stored. */
   int misses;
 
-  TrackedGame(String id, long season, long activeMs) {
+  TrackedGame(String id, long season, long activeAtMs) {
     this.id = id;
     this.season = season;
-    this.activeMs = activeMs;
+    this.activeAtMs = activeAtMs;
   }
 
   /** Format 1 had one word, {@code need}, in place of the flags. */
@@ -57,7 +57,7 @@ final class TrackedGame {
   }
 
   boolean isInPlay(long nowMs) {
-    return !over && nowMs - activeMs < LONGEST_BREAK_MS;
+    return !over && nowMs - activeAtMs < LONGEST_BREAK_MS;
   }
 
   Json stored() {
@@ -69,7 +69,7 @@ final class TrackedGame {
         .with("left", Json.of(left))
         .with("rows", Json.of(hasRows))
         .with("confirmed", Json.of(confirmed))
-        .with("active", Json.of(activeMs))
+        .with("active", Json.of(activeAtMs))
         .with("read", Json.of(readMs));
   }
 }

@@ -1,5 +1,5 @@
 /**
- * Sportradar's Push feeds for the US leagues and golf: one connection per channel, resumed by its
- * session id, and repaired game by game from the REST API.
+ * The Sportradar provider: one Push stream for each channel, repaired game by game from REST. Start
+ * at {@code SportradarSession} for the stream, and at {@code SportradarRepairPlanner} for repairs.
  */
 package io.linekeeper.connectors.providers.sportradar;

@@ -12,8 +12,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A line's alternates. A list of them is always the whole set, and each entry is settled against
- * its counterpart in the list before.
+ * A line's alternates: its prices at other points. A list of them is always the whole set, and each
+ * entry is merged with its counterpart in the list before.
  *
  * <p>Sources differ on what identifies an entry: an id of its own, its parent's id, or none. So an
  * id counts only where it is the entry's own and unique; otherwise the book and the points do.

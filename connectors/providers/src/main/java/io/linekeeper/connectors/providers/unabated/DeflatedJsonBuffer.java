@@ -14,7 +14,7 @@ import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
-/** Keeps a board's groups for later. A board repeats itself, so deflated it takes about a tenth. */
+/** Holds a board's groups until their period's id has come, deflated to about a tenth. */
 final class DeflatedJsonBuffer implements AutoCloseable {
   /** Ten times what the largest known board needs. */
   private static final int MAX_DEFLATED_BYTES = 48 << 20;

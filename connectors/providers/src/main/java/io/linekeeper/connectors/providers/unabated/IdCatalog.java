@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * take ids.
  */
 record IdCatalog(Map<String, Long> leagueIds, Map<String, Long> marketTypeIds) {
-  /** The leagues whose ids the vendor documents, from 1 on. */
+  /** The leagues whose ids the provider documents, from 1 on. */
   private static final List<String> USUAL_LEAGUES =
       List.of("nfl", "cfb", "nba", "cbb", "mlb", "nhl", "wnba", "pga");
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Lines: the vendor's merge, applied to a line and again to each of its alternates.
+ * Lines: the provider's merge, applied to a line and again to each of its alternates.
  *
  * @param linksRequired whether an open price is withheld while it has no deep link
  */
@@ -18,7 +18,7 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
   private static final String MARKET = "market";
   private static final long AVAILABLE = 1;
 
-  /** What only a board tells, and what holds whatever the points are. */
+  /** Fields that only a board has, and that stay true when the line's points change. */
   private static final List<String> FROM_BOARDS = List.of(MARKET, "openerPrice", "openerPoints");
 
   /**
@@ -101,10 +101,8 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
 
   @Override
   public Json supplement(Json held, Json scanned) {
-    Json row =
-        AlternateLines.with(
-            DeepLinks.attach(held, scanned),
-            AlternateLines.combine(held, scanned, DeepLinks::attach));
+    Json alternates = AlternateLines.combine(held, scanned, DeepLinks::attach);
+    Json row = AlternateLines.with(DeepLinks.attach(held, scanned), alternates);
     for (String name : FROM_BOARDS) {
       if (!row.get(name).hasValue() && scanned.get(name).hasValue()) {
         row = row.with(name, scanned.get(name));

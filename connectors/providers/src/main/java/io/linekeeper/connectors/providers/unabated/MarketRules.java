@@ -4,7 +4,7 @@ import io.linekeeper.connectors.api.json.Json;
 import java.util.Map;
 import java.util.Set;
 
-/** Markets. A board's tree tells only part of what the stream does, so it corrects and no more. */
+/** Markets. A board has fewer fields than the stream, so its row is merged into the held one. */
 final class MarketRules extends EntityRules {
   /** The stream's markets often come without these, and are none the less right. */
   private static final Set<String> LABELS = Set.of("sideName", "betSubType");

@@ -48,12 +48,10 @@ final class OddsBoardReader {
 
   /** An empty board removes every line, so one with a renamed field must not pass for it. */
   void read(JsonParser body) throws IOException {
-    JsonParser data = new Watchful(body);
+    JsonParser data = new SkippedLineDetector(body);
     JsonTraversal.Step periods = () -> JsonTraversal.values(data, () -> new Period().read(data));
-    JsonTraversal.field(
-        data,
-        "odds",
-        () -> JsonTraversal.values(data, () -> JsonTraversal.field(data, "periodTypes", periods)));
+    JsonTraversal.Step league = () -> JsonTraversal.field(data, "periodTypes", periods);
+    JsonTraversal.field(data, "odds", () -> JsonTraversal.values(data, league));
     if (skippedLine && !foundLine) {
       throw new UnreadableException("its lines are not where a board has them");
     }
@@ -65,8 +63,8 @@ final class OddsBoardReader {
   }
 
   /** Notices a line in what is skipped. */
-  private final class Watchful extends JsonParserDelegate {
-    Watchful(JsonParser parser) {
+  private final class SkippedLineDetector extends JsonParserDelegate {
+    SkippedLineDetector(JsonParser parser) {
       super(parser);
     }
 

@@ -12,7 +12,7 @@ import java.util.Set;
  * the two differ in digits and field order, so without this each would republish the other's rows.
  */
 final class RowEquivalence {
-  /** A board's silence on these takes nothing back. */
+  /** Boards never have these fields, so a board's row that lacks them is no change. */
   private static final Set<String> STREAM_ONLY =
       Set.of(
           "marketLineKey",

@@ -36,7 +36,7 @@ record UnabatedFeed(
 
   @Override
   public List<Connection> connections() {
-    return List.of(new Subscribed(this));
+    return List.of(new StreamConnection(this));
   }
 
   @Override
@@ -72,7 +72,7 @@ record UnabatedFeed(
     };
   }
 
-  /** The stream announces no removal, so only an audit takes a row off. */
+  /** The stream announces no removal, so a board is audited each time that it is rebuilt. */
   private Scope rebuilt(String name, long lagMs) {
     long auditIntervalMs = settings.auditInterval().toMillis();
     long auditMs = auditsEachRebuild ? Math.max(lagMs, MIN_AUDIT_INTERVAL_MS) : auditIntervalMs;
@@ -108,7 +108,7 @@ record UnabatedFeed(
         .toList();
   }
 
-  private record Subscribed(UnabatedFeed feed) implements Connection {
+  private record StreamConnection(UnabatedFeed feed) implements Connection {
     @Override
     public List<String> channels() {
       return feed.channels;
@@ -126,7 +126,7 @@ record UnabatedFeed(
           .toString();
     }
 
-    /** The keepalive's period is not published. The vendor's own sample waits this long. */
+    /** The keepalive's period is not published. The provider's own sample waits this long. */
     @Override
     public long longestQuietMs() {
       return 25_000;

@@ -12,7 +12,9 @@ import java.util.List;
 public final class UnabatedProvider implements Provider {
   static final String NAME = "unabated";
 
-  /** The vendor publishes no limit for streaming tiers, but asks for one call a second at most. */
+  /**
+   * The provider publishes no limit for streaming tiers, but asks for one call a second at most.
+   */
   private static final FeedSettings.Defaults DEFAULTS =
       new FeedSettings.Defaults(
           true,

@@ -24,19 +24,19 @@ record UnabatedRowWriter(
   /** Under the frame, its data and the update. */
   private static final int ENTITY_DEPTH = 4;
 
-  /** Returns false for an event type that is none of this feed's channels. */
-  boolean put(Frame frame) {
+  void put(Frame frame) {
     for (UnabatedChannel channel : streamed) {
       if (frame.event().equals(channel.eventType)) {
         put(channel, frame, Origin.STREAM);
-        return true;
+        context.wire().acknowledged();
+        return;
       }
     }
-    return false;
+    skip(frame);
   }
 
   /** Counts a frame of an unknown type against the channel whose rows it seems to hold. */
-  void skip(Frame frame) {
+  private void skip(Frame frame) {
     context.wire().skipped();
     boolean known =
         Stream.of(UnabatedChannel.values())

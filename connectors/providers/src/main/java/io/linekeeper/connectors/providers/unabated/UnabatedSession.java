@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The life of a feed's stream: subscribe, open, resume, renew. Unabated never proves that a resume
+ * Subscribes, then opens, resumes and renews a feed's stream. Unabated never proves that a resume
  * missed nothing, so every open is followed by a REST load.
  */
 final class UnabatedSession implements Session {
@@ -229,18 +229,14 @@ final class UnabatedSession implements Session {
 
   @Override
   public void onFrame(Frame frame) {
-    UnabatedRowWriter updates = new UnabatedRowWriter(feed.filters(), streamed, catalog(), context);
+    UnabatedRowWriter rows = new UnabatedRowWriter(feed.filters(), streamed, catalog(), context);
     switch (frame.event()) {
       case "gap" -> onGap(frame.json());
-      case "market_line_snapshot" -> onSnapshotChunk(updates, frame);
+      case "market_line_snapshot" -> onSnapshotChunk(rows, frame);
       case "market_line_snapshot_complete" -> onSnapshotComplete(frame.json());
       default -> {
         watchReplay(frame);
-        if (updates.put(frame)) {
-          wire.acknowledged();
-        } else {
-          updates.skip(frame);
-        }
+        rows.put(frame);
         String id = frame.id();
         // An id that could not be sent back would fail every reconnect, so the one before it stays.
         if (id != null && id.length() <= MAX_ID_CHARS && Request.fitsAHeader(id)) {
@@ -270,10 +266,8 @@ final class UnabatedSession implements Session {
 
   private void onGap(Json notice) {
     long dropped = notice.get("droppedEvents").longOr(0);
-    String detail =
-        "Unabated dropped "
-            + (dropped > 0 ? String.valueOf(dropped) : "some")
-            + " events that were not read in time. If this recurs, narrow the filters.";
+    String cause = "Unabated dropped " + (dropped > 0 ? dropped : "some") + " events";
+    String detail = cause + " that were not read in time. If this recurs, narrow the filters.";
     // The notice names no rows, so all that the subscription carries is in doubt.
     for (UnabatedChannel channel : streamed) {
       context.table(channel.word).gap(Scope.WHOLE, GapReason.PROVIDER_GAP, detail);
@@ -281,9 +275,9 @@ final class UnabatedSession implements Session {
   }
 
   /** The server's store may be incomplete and old, so its rows add and update but prove nothing. */
-  private void onSnapshotChunk(UnabatedRowWriter updates, Frame frame) {
+  private void onSnapshotChunk(UnabatedRowWriter rows, Frame frame) {
     if (streamed.contains(UnabatedChannel.LINES)) {
-      updates.put(UnabatedChannel.LINES, frame, Origin.SNAPSHOT);
+      rows.put(UnabatedChannel.LINES, frame, Origin.SNAPSHOT);
     }
     wire.acknowledged();
   }

@@ -1,5 +1,5 @@
 /**
- * Unabated: one SSE subscription per feed, loaded and repaired from REST boards that trail it, with
- * the vendor's merge rules for lines, their alternates and their deep links.
+ * The Unabated provider: one SSE subscription for a feed, loaded and repaired from REST. Start at
+ * {@code UnabatedSession} for the stream, and at {@code LineRules} for how rows are merged.
  */
 package io.linekeeper.connectors.providers.unabated;

@@ -116,9 +116,16 @@ class SharpApiFuzzTest {
   @Test
   void mutatedPagesAreAtWorstUnreadable() {
     Scan.Output out = recorder(Scan.Output.class);
+    SharpApiFeed feed = feed(Framing.SSE);
+    SharpApiRepairPlanner planner =
+        new SharpApiRepairPlanner(
+            feed,
+            context,
+            new CursorTracker(feed, context, false),
+            new OddsAuditRotation(""),
+            new UnreadableRowTracker());
     for (int attempt = 0; attempt < 5_000; attempt++) {
-      OddsScan scan =
-          new OddsScan(feed(Framing.SSE), 5, List.of(), recorder(OddsScan.Listener.class));
+      OddsScan scan = new OddsScan(feed, 5, List.of(), planner);
       tolerate(
           () -> {
             while (scan.next(context) != null) {
