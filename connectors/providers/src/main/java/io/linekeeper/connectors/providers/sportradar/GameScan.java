@@ -57,7 +57,6 @@ final class GameScan implements Scan {
 
   @Override
   public @Nullable Request next(SessionContext context) {
-
     if (missing) {
       onMissing();
     } else if (gameFields.isMissing() || !rounds.isEmpty()) {

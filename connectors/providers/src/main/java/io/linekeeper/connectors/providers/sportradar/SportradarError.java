@@ -25,7 +25,6 @@ enum SportradarError {
   private final String advice;
 
   SportradarError(long pauseMs, String advice) {
-
     this.pauseMs = pauseMs;
     this.advice = advice;
   }
@@ -35,7 +34,7 @@ enum SportradarError {
     int status = reply.status();
     if (status == 403 || status == 429) {
       String words = reply.excerpt().toLowerCase(Locale.ROOT);
-      if (Stream.of("over rate", "over limit").anyMatch(words::contains)) {
+      if (Stream.of("quota", "over rate", "over limit").anyMatch(words::contains)) {
         return QUOTA;
       }
       return status == 429 || words.contains("qps") || words.contains("throttl")

@@ -20,7 +20,6 @@ enum MarketType {
   final Duration restLag;
 
   MarketType(String label, long usualId, Duration restLag) {
-
     this.label = label;
     this.usualId = usualId;
     this.restLag = restLag;
