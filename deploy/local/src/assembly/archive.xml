@@ -30,6 +30,11 @@
         <include>deploy/compose/**</include>
         <include>state-schema/src/main/resources/**</include>
       </includes>
+      <!-- What building or running an example leaves behind. -->
+      <excludes>
+        <exclude>**/target/**</exclude>
+        <exclude>**/linekeeper-data/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <dependencySets>

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -15,25 +16,61 @@ import java.util.regex.Pattern;
  */
 final class FeedsSection {
   /** No dot, which separates a topic's parts. */
-  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
+  static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
+
+  static final String NAME_RULE =
+      "use up to 64 letters, digits, hyphens and underscores, the first a letter or digit.";
 
   private static final Set<String> RESERVED = Set.of("status", "repairs", "rejects", "journal");
 
   private FeedsSection() {}
 
   static List<Feed> read(Mapping mapping, List<Provider> providers) {
-    List<String> names = providers.stream().map(Provider::name).toList();
     List<Feed> feeds = new ArrayList<>();
     for (String name : mapping.keys()) {
       checkName(mapping, name);
       Section options = new Section(mapping.child(name));
-      String provider = options.choice("provider", names, null);
-      feeds.add(providers.get(names.indexOf(provider)).configure(name, options));
+      Provider provider = providerOf(options, providers);
+      Feed feed = configure(provider, name, options);
+      if (feed.settings().apiKey() == null && mapping.child(name).keys().contains("api-key")) {
+        throw options.refuse("api-key", provider.name() + " takes no key. Remove it.");
+      }
       options.finish();
+      feeds.add(feed);
     }
     refuseCollidingTopics(mapping, feeds);
     refuseTooManyStreams(mapping, feeds);
     return feeds;
+  }
+
+  private static Provider providerOf(Section options, List<Provider> providers) {
+    List<String> names = providers.stream().map(Provider::name).toList();
+    String written = options.text("provider");
+    if (written != null && names.stream().noneMatch(written::equalsIgnoreCase)) {
+      throw options.refuse(
+          "provider",
+          "%s is not a known provider. %s For a plug-in, set %s to the folder of its jar."
+              .formatted(
+                  Spelling.quote(written), Spelling.advice(written, names), PluginFolder.VARIABLE));
+    }
+    return providers.get(names.indexOf(options.choice("provider", names, null)));
+  }
+
+  /** A provider may be a stranger's code, so whatever it throws is told as its fault. */
+  private static Feed configure(Provider provider, String name, Section options) {
+    String problem;
+    try {
+      Feed feed = Objects.requireNonNull(provider.configure(name, options), "its feed is null");
+      problem = FeedContract.breach(feed, name, provider.name());
+      if (problem == null) {
+        return feed;
+      }
+    } catch (ConfigException e) {
+      throw e;
+    } catch (Exception | Error e) {
+      problem = Providers.describeFailure(e);
+    }
+    throw options.refuse("provider", "The provider " + provider.name() + " " + problem);
   }
 
   private static void checkName(Mapping mapping, String name) {
@@ -42,10 +79,7 @@ final class FeedsSection {
           name, "is a feed's key, not its name. Put a name above it, and indent the feed's keys.");
     }
     if (!NAME.matcher(name).matches()) {
-      throw mapping.refuseName(
-          name,
-          "cannot be part of a topic's name. Use up to 64 letters, digits, hyphens and underscores,"
-              + " the first a letter or digit.");
+      throw mapping.refuseName(name, "cannot be part of a topic's name; " + NAME_RULE);
     }
     if (RESERVED.contains(name.toLowerCase(Locale.ROOT))) {
       throw mapping.refuseName(

@@ -25,7 +25,7 @@ public interface Feed extends Serializable {
         new Scope(Scope.WHOLE, longestLagMs(), settings().auditInterval().toMillis(), true, false));
   }
 
-  /** A cheap REST request that succeeds only with a working key. Null if there is none. */
+  /** For {@code check --online}: a cheap REST request that needs the key, if any; or null. */
   default @Nullable Request keyCheck(String apiKey, long nowMs) {
     return null;
   }

@@ -91,7 +91,7 @@ public record FeedSettings(
     if (isExposed(url) && !options.flag("allow-plain-http", false)) {
       throw options.refuse(
           key,
-          "The API key would travel unencrypted. Use "
+          "Requests, and any API key in them, would travel unencrypted. Use "
               + plainScheme
               + "s, or, for a simulator, set allow-plain-http: true.");
     }

@@ -18,8 +18,8 @@ public interface Scan {
   @Nullable Request next(SessionContext context);
 
   /**
-   * Reads one page as it arrives. Any exception fails the scan. A 429 comes here only after the
-   * engine has waited and tried again.
+   * Reads one page, whatever its status. Only an exception fails the scan: an error page that is
+   * passed over counts as proof. A 429 comes here after the engine has waited and tried again.
    */
   void read(Reply reply, Output out) throws IOException;
 

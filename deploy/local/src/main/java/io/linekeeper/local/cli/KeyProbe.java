@@ -17,8 +17,11 @@ final class KeyProbe implements Transport.ReplyListener {
   private static final String CHECK_ADDRESS = " Check base-url, the network and any proxy.";
 
   private final CompletableFuture<String> outcome = new CompletableFuture<>();
+  private final boolean hasKey;
 
-  private KeyProbe() {}
+  private KeyProbe(boolean hasKey) {
+    this.hasKey = hasKey;
+  }
 
   /** Says that the key works, or throws the reason why that is not shown. */
   static String tryKey(Feed feed) {
@@ -26,7 +29,7 @@ final class KeyProbe implements Transport.ReplyListener {
     if (request == null) {
       return "Its provider has no request to try.";
     }
-    KeyProbe probe = new KeyProbe();
+    KeyProbe probe = new KeyProbe(feed.settings().apiKey() != null);
     try (Transport transport = new HttpTransport()) {
       transport.call(request, PATIENCE, probe);
       String silent = "did not answer within " + PATIENCE.toSeconds() + " s." + CHECK_ADDRESS;
@@ -35,12 +38,17 @@ final class KeyProbe implements Transport.ReplyListener {
       if (!outcome.equals(ACCEPTED)) {
         throw new LocalException(request + " " + outcome);
       }
-      return request + " " + outcome;
+      return request + " " + (probe.hasKey ? ACCEPTED : "answers. The feed needs no key.");
     }
   }
 
   @Override
   public void onReply(Reply reply) {
+    String unexpected = "answered HTTP " + reply.status() + ". Check base-url, or try again later.";
+    if (!hasKey && reply.status() != 200) {
+      outcome.complete(unexpected);
+      return;
+    }
     outcome.complete(
         switch (reply.status()) {
           case 200 ->
@@ -50,7 +58,7 @@ final class KeyProbe implements Transport.ReplyListener {
           case 401 -> "refused the key (HTTP 401). Check the secret that api-key refers to.";
           case 403 -> "refused the key (HTTP 403). Check the key, and that its plan has this feed.";
           case 429 -> "says that the key is over its limit (HTTP 429). Try again later.";
-          default -> "answered HTTP " + reply.status() + ". Check base-url, or try again later.";
+          default -> unexpected;
         });
   }
 

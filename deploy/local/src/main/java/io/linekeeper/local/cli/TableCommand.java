@@ -14,7 +14,6 @@ import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.schema.message.Status;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -49,8 +48,12 @@ final class TableCommand extends Subcommand {
   public Integer call() {
     JobConfig loaded = arguments.load();
     Feed feed = arguments.feed(loaded, feedName);
-    TopicId topic = new TopicId(feed.name(), channel.toLowerCase(Locale.ROOT));
-    if (!feed.topics().contains(topic)) {
+    TopicId topic =
+        feed.topics().stream()
+            .filter(one -> one.channel().equalsIgnoreCase(channel))
+            .findAny()
+            .orElse(null);
+    if (topic == null) {
       List<String> channels = feed.topics().stream().map(TopicId::channel).toList();
       throw misuse(
           feedName + " has no channel '" + channel + "'. " + Spelling.advice(channel, channels));

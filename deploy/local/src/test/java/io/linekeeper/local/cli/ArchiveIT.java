@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.linekeeper.local.deployment.ExamplePlugin;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -54,6 +55,22 @@ class ArchiveIT {
     Files.writeString(old, "#!/bin/sh\necho 'java version \"1.8.0_402\"' >&2\n");
     assertThat(old.toFile().setExecutable(true)).isTrue();
     execute(environment, launcher, "--version").fails(1, "is Java 8", "Java 17");
+  }
+
+  @Test
+  void theLauncherLoadsThePluginsOfAFolder() throws Exception {
+    ExamplePlugin.build(Files.createDirectory(folder.resolve("my plug-ins")));
+    String launcher = home.resolve("bin/linekeeper").toString();
+    String file = home.resolve("deploy/examples/provider/feeds.yaml").toString();
+
+    assertThat(
+            execute(Map.of("LINEKEEPER_PLUGINS", "my plug-ins"), launcher, "check", file)
+                .succeeds())
+        .contains("is valid", "games: scores");
+    execute(Map.of(), launcher, "check", file)
+        .fails(2, "\"scores\" is not a known provider", "LINEKEEPER_PLUGINS");
+    execute(Map.of("LINEKEEPER_PLUGINS", "no such"), launcher, "--version")
+        .fails(2, "LINEKEEPER_PLUGINS: 'no such' is not a folder");
   }
 
   private static Outcome execute(Map<String, String> environment, String... command)

@@ -66,6 +66,7 @@ class SettingsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "provider: sharpapi",
         "provider: sharpapi, api-key: literal",
         "provider: sharpapi, api-key: '${KEY}', idle-timeot: 5s",
         "provider: sharpapi, api-key: '${KEY}', idle-timeout: 5",

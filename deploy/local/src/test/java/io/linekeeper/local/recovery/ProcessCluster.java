@@ -13,7 +13,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -71,6 +73,7 @@ public final class ProcessCluster implements AutoCloseable {
   private final Path folder;
   private final int restPort = Ports.free();
   private final List<Process> processes = new ArrayList<>();
+  private final Map<String, String> variables = new HashMap<>();
 
   /** Writes the configuration, and starts nothing. */
   public ProcessCluster(Path folder) throws IOException {
@@ -80,6 +83,11 @@ public final class ProcessCluster implements AutoCloseable {
         folder.resolve("config.yaml"), CONFIG.formatted(Ports.free(), restPort, scratch));
     Files.copy(
         Path.of("src/main/resources/log4j2-file.properties"), folder.resolve("log4j.properties"));
+  }
+
+  /** Sets a variable for the processes that are started from now on. */
+  public void setVariable(String name, String value) {
+    variables.put(name, value);
   }
 
   public void startSession() throws IOException {
@@ -148,6 +156,7 @@ public final class ProcessCluster implements AutoCloseable {
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve(name + ".out").toFile());
+    builder.environment().putAll(variables);
     builder.environment().put("FLINK_CONF_DIR", folder.toString());
     Process process = builder.start();
     processes.add(process);

@@ -1,0 +1,88 @@
+package com.example.scores;
+
+import io.linekeeper.connectors.api.*;
+import io.linekeeper.connectors.api.Change.Kind;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.UnreadableException;
+
+/** The protocol. The engine owns the socket, the retries, and the decision to read REST. */
+record ScoresSession(ScoresFeed feed, SessionContext context) implements Session {
+  @Override
+  public void connect(String cursor) {
+    Request request = feed.request("stream");
+    Request resuming = cursor == null ? request : request.header("Last-Event-ID", cursor);
+    context.wire().open(resuming, Framing.SSE);
+  }
+
+  /** After a restart the replay repeats what is published, so only its net change may go out. */
+  @Override
+  public void onOpen() {
+    context.replay().hold();
+  }
+
+  @Override
+  public void onFrame(Frame frame) {
+    Table table = context.table(ScoresFeed.CHANNEL);
+    switch (frame.event()) {
+      case "score" -> table.put(Origin.STREAM, change(Kind.REPLACE, frame.json()));
+      case "removed" -> table.put(Origin.STREAM, change(Kind.REMOVE, frame.json()));
+      case "ready" -> onReady(frame.json().get("resumed").isTrue());
+      default -> {
+        context.wire().skipped();
+        if (frame.carriesRows()) {
+          table.discard("An unknown event has rows: " + frame.event(), frame.data());
+        }
+      }
+    }
+    // Only after the frame's changes, so that a stored cursor is never ahead of the rows.
+    if (frame.id() != null) {
+      context.memory().saveCursor(frame.id());
+    }
+  }
+
+  private void onReady(boolean nothingMissed) {
+    context.replay().release();
+    context.wire().acknowledged();
+    if (nothingMissed) {
+      context.wire().resumed();
+    } else {
+      context.wire().ready();
+    }
+  }
+
+  /** The same scan loads the topic, repairs a gap and audits. */
+  @Override
+  public Scan repair(RepairRequest request) {
+    return new Scan() {
+      private boolean read;
+
+      @Override
+      public long lagMs() {
+        return feed.longestLagMs();
+      }
+
+      @Override
+      public Request next(SessionContext context) {
+        return read ? null : feed.request("scores");
+      }
+
+      @Override
+      public void read(Reply reply, Output out) {
+        Json rows = reply.status() == 200 ? reply.json().get("scores") : Json.MISSING;
+        // An error page that was taken for an empty list would remove every row.
+        if (!rows.isArray()) {
+          throw new UnreadableException("HTTP " + reply.status() + " came with no list of scores");
+        }
+        out.begin();
+        rows.elements().forEach(row -> out.put(change(Kind.REPLACE, row)));
+        out.end();
+        read = true;
+      }
+    };
+  }
+
+  /** The engine refuses an empty key, and reports the frame or fails the scan. */
+  private static Change change(Kind kind, Json row) {
+    return Change.of(kind, row.get("id").textOr(""), row.slice());
+  }
+}
