@@ -16,6 +16,7 @@ ENTRYPOINT ["linekeeper"]
 
 # Flink with the job, for application mode.
 FROM flink:2.2.1-java17 AS job
+# A plug-in's jars go into the same folder.
 COPY --from=build /src/job/target/linekeeper-job.jar /opt/flink/usrlib/
 # Flink's image has the Prometheus reporter as a plugin; without it, Flink would only log a warning.
 # A new volume takes its owner from the folder that it is mounted on.
