@@ -24,10 +24,22 @@
 
   <build>
     <plugins>
-      <!-- The compiler that Maven 3.8 picks by itself does not know "release". -->
+      <!-- Left to itself, Maven 3.8 picks plugins from before Java 17. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.3.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.4</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
       </plugin>
     </plugins>
   </build>
