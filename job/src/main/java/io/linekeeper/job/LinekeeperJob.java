@@ -4,7 +4,6 @@ import io.linekeeper.job.config.ConfigException;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.config.PluginFolder;
-import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +54,7 @@ public final class LinekeeperJob {
   private static void shipPlugins(StreamExecutionEnvironment env) {
     List<String> jars =
         new ArrayList<>(env.getConfiguration().getOptional(PipelineOptions.JARS).orElse(List.of()));
-    if (jars.addAll(PluginFolder.jars().stream().map(URL::toString).toList())) {
+    if (jars.addAll(PluginFolder.jars().stream().map(jar -> jar.toUri().toString()).toList())) {
       env.configure(new Configuration().set(PipelineOptions.JARS, jars));
     }
   }

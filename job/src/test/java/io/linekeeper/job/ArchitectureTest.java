@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.linekeeper.job.config.Providers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -141,7 +142,17 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "okhttp3\\..*|okio\\..*|java\\.net\\.(http\\..*|\\w*Socket|URL|\\w*URLConnection|InetAddress)|java\\.nio\\.channels\\..*")
+            "okhttp3\\..*|okio\\..*|java\\.net\\.(http\\..*|\\w*Socket|InetAddress)|java\\.nio\\.channels\\..*")
+        .check(CLASSES);
+    // A class loader names its jars by URL, so the class that loads plug-ins needs that type.
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..source.transport..", "..simulator..")
+        .and()
+        .doNotHaveFullyQualifiedName(Providers.class.getName())
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.net\\.(URL|\\w*URLConnection)")
         .check(CLASSES);
   }
 

@@ -1,7 +1,6 @@
 package io.linekeeper.job.config;
 
 import java.io.IOException;
-import java.net.URL;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,20 +17,20 @@ public final class PluginFolder {
   private PluginFolder() {}
 
   /** None if the variable is not set. */
-  public static List<URL> jars() {
+  public static List<Path> jars() {
     return jars(System.getenv(VARIABLE));
   }
 
-  static List<URL> jars(@Nullable String folder) {
+  static List<Path> jars(@Nullable String folder) {
     if (folder == null || folder.isEmpty()) {
       return List.of();
     }
-    List<URL> jars = new ArrayList<>();
+    List<Path> jars = new ArrayList<>();
     // The same files as "FOLDER/*" on a class path, which is how the launcher adds them.
     try (DirectoryStream<Path> files = Files.newDirectoryStream(Path.of(folder), "*.{jar,JAR}")) {
       for (Path file : files) {
         requireJar(file);
-        jars.add(file.toAbsolutePath().toUri().toURL());
+        jars.add(file.toAbsolutePath());
       }
     } catch (IOException e) {
       throw new ConfigException(
@@ -39,7 +38,7 @@ public final class PluginFolder {
           "'%s' is not a folder that can be read; name the folder that holds the plug-ins' jars."
               .formatted(folder));
     }
-    jars.sort(Comparator.comparing(URL::toString));
+    jars.sort(Comparator.naturalOrder());
     return jars;
   }
 

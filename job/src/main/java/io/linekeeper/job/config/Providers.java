@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.linekeeper.connectors.api.Provider;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.net.URLConnection;
 import java.net.URLDecoder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -32,9 +35,11 @@ public final class Providers {
     return load(PluginFolder.jars(), Thread.currentThread().getContextClassLoader());
   }
 
-  static List<Provider> load(List<URL> plugins, ClassLoader parent) {
+  static List<Provider> load(List<Path> plugins, ClassLoader parent) {
     // It is never closed, because the feeds load classes for as long as they live.
-    NotingLoader loader = new NotingLoader(new URLClassLoader(plugins.toArray(URL[]::new), parent));
+    NotingLoader loader =
+        new NotingLoader(
+            new URLClassLoader(plugins.stream().map(Providers::url).toArray(URL[]::new), parent));
     List<Provider> providers = new ArrayList<>();
     Map<String, String> classByName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Iterator<Provider> found = ServiceLoader.load(Provider.class, loader).iterator();
@@ -69,7 +74,7 @@ public final class Providers {
       }
       // ServiceLoader would take the first, which may be the older release.
       List<String> jars = jarsListing(loader, className);
-      if (plugins.stream().filter(jar -> jars.contains(fileName(jar))).count() > 1) {
+      if (plugins.stream().filter(jar -> jars.contains(jar.toFile().getName())).count() > 1) {
         throw refuse(loader, className, "is in more than one jar; keep only one.");
       }
     }
@@ -133,7 +138,7 @@ public final class Providers {
           if (new String(in.readAllBytes(), UTF_8)
               .lines()
               .anyMatch(line -> line.replaceFirst("#.*", "").strip().equals(className))) {
-            jars.add(fileName(list));
+            jars.add(jarName(list));
           }
         }
       }
@@ -143,9 +148,16 @@ public final class Providers {
     return jars.stream().distinct().toList();
   }
 
-  /** Of a jar, or of the jar that a services file is in. */
-  private static String fileName(URL url) {
-    String jar = url.toString().replaceFirst("!?/" + SERVICES_FILE + "$", "");
+  private static URL url(Path jar) {
+    try {
+      return jar.toUri().toURL();
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String jarName(URL servicesFile) {
+    String jar = servicesFile.toString().replaceFirst("!?/" + SERVICES_FILE + "$", "");
     return URLDecoder.decode(jar.substring(jar.lastIndexOf('/') + 1).replace("+", "%2B"), UTF_8);
   }
 
