@@ -83,7 +83,7 @@ class ArchitectureTest {
   }
 
   @Test
-  void noInterfaceOfTheApiHasMoreThanElevenMethods() {
+  void noInterfaceOfTheApiHasMoreThanTenMethods() {
     assertThat(CLASSES.that(resideInAnyPackage(API)))
         .filteredOn(JavaClass::isInterface)
         .isNotEmpty()
@@ -95,7 +95,7 @@ class ArchitectureTest {
                         method ->
                             method.getOwner().isInterface()
                                 && !method.getName().startsWith("lambda$"))
-                    .hasSizeLessThanOrEqualTo(11));
+                    .hasSizeLessThanOrEqualTo(10));
   }
 
   @Test

@@ -1,7 +1,7 @@
 package io.linekeeper.job.guard;
 
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.message.Outgoing;
 
@@ -13,5 +13,5 @@ public interface GuardOutput {
   /** An event for the supervisor. */
   void report(Event event);
 
-  Tally tally(TopicId topic);
+  Counters counters(TopicId topic);
 }

@@ -169,7 +169,7 @@ final class RowPublisher {
             .with("detail", Json.of(reject.detail()))
             .with("receivedAt", Json.of(reject.at()))
             .with("input", Json.of(reject.sample()));
-    output.tally(topic.id()).add("rejects", reject.reason());
+    output.counters(topic.id()).add("rejects", reject.reason());
     output.publish(
         new Outgoing(
             topic.rejectsName(),

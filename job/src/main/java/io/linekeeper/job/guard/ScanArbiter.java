@@ -8,7 +8,7 @@ import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.Doubt;
@@ -29,7 +29,7 @@ final class ScanArbiter {
   private final DriftRules driftRules;
   private final OpenGaps gaps;
   private final MissedChangeDetector missedChanges;
-  private final Tally tally;
+  private final Counters counters;
   private final ShardReporter reporter;
 
   /**
@@ -43,14 +43,14 @@ final class ScanArbiter {
       RowRules rules,
       OpenGaps gaps,
       MissedChangeDetector missedChanges,
-      Tally tally,
+      Counters counters,
       ShardReporter reporter) {
     this.rules = rules;
     this.scanRules = ScanRules.of(rules);
     this.driftRules = DriftRules.of(rules);
     this.gaps = gaps;
     this.missedChanges = missedChanges;
-    this.tally = tally;
+    this.counters = counters;
     this.reporter = reporter;
   }
 
@@ -143,7 +143,7 @@ final class ScanArbiter {
     Version version = rules.version(scanned);
     boolean newer = version.comparedTo(row.version) == Version.Order.NEWER;
     if (!newer && change.kind() != Change.Kind.REMOVE && edit.isRemovedForGood(rules)) {
-      tally.add("refusedUpdates", "removed");
+      counters.add("refusedUpdates", "removed");
       return;
     }
     Version.Order order = order(scanned, edit.body, row.version);
@@ -345,7 +345,7 @@ final class ScanArbiter {
   }
 
   private void supplement(RowEdit edit, Change change, String refusal) {
-    tally.add("refusedUpdates", refusal);
+    counters.add("refusedUpdates", refusal);
     if (!edit.body.isMissing() && change.kind() != Change.Kind.REMOVE) {
       edit.body = scanRules.supplement(edit.body, Json.trusted(change.body()));
       edit.accepted = true;

@@ -10,7 +10,7 @@ import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.format.StateFormats;
@@ -64,7 +64,7 @@ final class ShardGuard {
       RowCache cache,
       RowCache.Shard rows,
       GuardOutput output) {
-    Tally tally = output.tally(topic.id());
+    Counters counters = output.counters(topic.id());
     this.topic = topic.id();
     this.rules = topic.rules();
     this.scanRules = ScanRules.of(rules);
@@ -76,8 +76,8 @@ final class ShardGuard {
     this.reporter = new ShardReporter(topic.id(), output, publisher);
     this.gaps = new OpenGaps(state);
     this.missedChanges = new MissedChangeDetector(rules, reporter);
-    this.stream = new StreamArbiter(topic, gaps, tally, reporter);
-    this.pages = new ScanArbiter(rules, gaps, missedChanges, tally, reporter);
+    this.stream = new StreamArbiter(topic, gaps, counters, reporter);
+    this.pages = new ScanArbiter(rules, gaps, missedChanges, counters, reporter);
     this.readBack = new ReadBackApplier(state, cache, rows, publisher, reporter);
   }
 

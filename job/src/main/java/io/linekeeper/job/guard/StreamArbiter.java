@@ -7,7 +7,7 @@ import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
@@ -23,15 +23,15 @@ final class StreamArbiter {
   private final ScanRules scanRules;
   private final boolean repairable;
   private final OpenGaps gaps;
-  private final Tally tally;
+  private final Counters counters;
   private final ShardReporter reporter;
 
-  StreamArbiter(GuardedTopic topic, OpenGaps gaps, Tally tally, ShardReporter reporter) {
+  StreamArbiter(GuardedTopic topic, OpenGaps gaps, Counters counters, ShardReporter reporter) {
     this.rules = topic.rules();
     this.scanRules = ScanRules.of(rules);
     this.repairable = topic.repairable();
     this.gaps = gaps;
-    this.tally = tally;
+    this.counters = counters;
     this.reporter = reporter;
   }
 
@@ -288,6 +288,6 @@ final class StreamArbiter {
   }
 
   private void refuse(String reason) {
-    tally.add("refusedUpdates", reason);
+    counters.add("refusedUpdates", reason);
   }
 }

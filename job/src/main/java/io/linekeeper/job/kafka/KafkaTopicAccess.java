@@ -5,7 +5,7 @@ import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.connectors.source.TopicAccess;
-import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
@@ -33,7 +33,7 @@ final class KafkaTopicAccess implements TopicAccess {
   private final String owner;
   private final Feed feed;
   private final Split restored;
-  private final Driver driver;
+  private final ConnectionDriver driver;
   private final TopicAdmin admin;
   private final ControlTopicsReader control;
   private final ConnectionInbox inbox;
@@ -52,7 +52,7 @@ final class KafkaTopicAccess implements TopicAccess {
       ControlTopicsReader control,
       Feed feed,
       Split restored,
-      Driver driver) {
+      ConnectionDriver driver) {
     this.config = config;
     this.topics = new Topics(config.kafka());
     this.owner = owner;

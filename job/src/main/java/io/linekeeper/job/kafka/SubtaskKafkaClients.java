@@ -2,7 +2,7 @@ package io.linekeeper.job.kafka;
 
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.source.TopicAccess;
-import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.schema.state.Split;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public final class SubtaskKafkaClients implements TopicAccess.Clients {
   }
 
   @Override
-  public synchronized TopicAccess open(Feed feed, Split restored, Driver driver) {
+  public synchronized TopicAccess open(Feed feed, Split restored, ConnectionDriver driver) {
     if (closed) {
       throw new IllegalStateException("The source subtask has closed.");
     }

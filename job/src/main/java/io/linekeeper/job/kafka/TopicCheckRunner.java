@@ -2,7 +2,7 @@ package io.linekeeper.job.kafka;
 
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,12 +31,12 @@ final class TopicCheckRunner implements AutoCloseable {
   private final Topics topics;
   private final TopicAdmin admin;
   private final Feed feed;
-  private final Driver driver;
+  private final ConnectionDriver driver;
   private final Map<String, TopicCheckSchedule> schedules = new HashMap<>();
   private @Nullable Running running;
   private boolean closed;
 
-  TopicCheckRunner(Topics topics, TopicAdmin admin, Feed feed, Driver driver) {
+  TopicCheckRunner(Topics topics, TopicAdmin admin, Feed feed, ConnectionDriver driver) {
     this.topics = topics;
     this.admin = admin;
     this.feed = feed;

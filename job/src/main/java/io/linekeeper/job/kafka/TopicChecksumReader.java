@@ -1,7 +1,7 @@
 package io.linekeeper.job.kafka;
 
 import io.linekeeper.connectors.api.Change;
-import io.linekeeper.connectors.source.connection.Driver.ReadBack;
+import io.linekeeper.connectors.source.connection.ConnectionDriver.ReadBack;
 import io.linekeeper.job.config.KafkaSettings;
 import io.linekeeper.schema.state.SavedOffsets;
 import java.util.HashMap;

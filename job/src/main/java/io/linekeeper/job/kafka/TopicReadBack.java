@@ -2,8 +2,8 @@ package io.linekeeper.job.kafka;
 
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Driver;
-import io.linekeeper.connectors.source.connection.Driver.ReadBack;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver.ReadBack;
 import io.linekeeper.job.config.KafkaSettings;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.Split;
@@ -32,7 +32,7 @@ final class TopicReadBack {
 
   private final Topics topics;
   private final TopicAdmin admin;
-  private final Driver driver;
+  private final ConnectionDriver driver;
   private final String owner;
   private final TopicId topic;
   private final String name;
@@ -41,7 +41,7 @@ final class TopicReadBack {
   TopicReadBack(
       Topics topics,
       TopicAdmin admin,
-      Driver driver,
+      ConnectionDriver driver,
       String owner,
       TopicId topic,
       BooleanSupplier checkpointed) {

@@ -2,8 +2,8 @@ package io.linekeeper.job.operator;
 
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.MetricTally;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.MetricCounters;
+import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.guard.GuardOutput;
 import io.linekeeper.job.guard.GuardedTopic;
@@ -114,7 +114,7 @@ public final class GuardOperator extends AbstractStreamOperator<Outgoing>
   }
 
   private final class Outputs implements GuardOutput {
-    private final Map<TopicId, Tally> tallies = new HashMap<>();
+    private final Map<TopicId, Counters> tallies = new HashMap<>();
 
     @Override
     public void publish(Outgoing record) {
@@ -127,9 +127,9 @@ public final class GuardOperator extends AbstractStreamOperator<Outgoing>
     }
 
     @Override
-    public Tally tally(TopicId topic) {
+    public Counters counters(TopicId topic) {
       return tallies.computeIfAbsent(
-          topic, unused -> new MetricTally(MetricTally.groupOf(getMetricGroup(), topic)));
+          topic, unused -> new MetricCounters(MetricCounters.groupOf(getMetricGroup(), topic)));
     }
   }
 }

@@ -2,7 +2,7 @@ package io.linekeeper.job.operator;
 
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.MetricTally;
+import io.linekeeper.connectors.source.MetricCounters;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.RepairRecords;
 import io.linekeeper.job.kafka.Topics;
@@ -107,10 +107,14 @@ public final class SupervisorOperator extends AbstractStreamOperator<Status>
 
   private Supervised supervise(TopicId topic) throws Exception {
     SortedMap<String, ScopeState> scopes = load();
-    MetricGroup metrics = MetricTally.groupOf(getMetricGroup(), topic);
+    MetricGroup metrics = MetricCounters.groupOf(getMetricGroup(), topic);
     Supervisor supervisor =
         new Supervisor(
-            topic, SupervisedTopic.of(job, topic), scopes, new MetricTally(metrics), new Outputs());
+            topic,
+            SupervisedTopic.of(job, topic),
+            scopes,
+            new MetricCounters(metrics),
+            new Outputs());
     StatusMetrics.register(metrics, supervisor);
     return new Supervised(supervisor, scopes);
   }

@@ -5,7 +5,7 @@ import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.RepairRequest.Purpose;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.ScopeState;
 import java.util.List;
@@ -131,8 +131,8 @@ final class ScopeProof {
     addGap(state, gap);
     if (state.gapUntil >= freshSince) {
       // Each change of freshSince costs a status, so in a burst of gaps it runs a little ahead.
-      boolean burst = state.gapUntil - freshSince < Driver.TICK_MS;
-      freshSince = state.gapUntil + (burst ? Driver.TICK_MS : 1);
+      boolean burst = state.gapUntil - freshSince < ConnectionDriver.TICK_MS;
+      freshSince = state.gapUntil + (burst ? ConnectionDriver.TICK_MS : 1);
     }
     return opens;
   }

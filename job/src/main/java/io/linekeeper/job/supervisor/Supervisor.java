@@ -3,8 +3,8 @@ package io.linekeeper.job.supervisor;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Driver;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
+import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.schema.Shards;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
@@ -79,7 +79,7 @@ public final class Supervisor {
   private final SupervisedTopic settings;
   private final TopicProof proof;
   private final DriftDetector drift;
-  private final Tally tally;
+  private final Counters counters;
   private final Output output;
   private final Event.Progress[] shards = new Event.Progress[Shards.COUNT];
 
@@ -107,13 +107,13 @@ public final class Supervisor {
       TopicId topic,
       SupervisedTopic settings,
       SortedMap<String, ScopeState> scopes,
-      Tally tally,
+      Counters counters,
       Output output) {
     this.topic = topic;
     this.settings = settings;
-    this.proof = new TopicProof(topic, scopes, tally);
+    this.proof = new TopicProof(topic, scopes, counters);
     this.drift = new DriftDetector(topic, proof);
-    this.tally = tally;
+    this.counters = counters;
     this.output = output;
     Arrays.setAll(shards, shard -> new Event.Progress(topic, 0, shard, 0, List.of(), 0));
   }
@@ -184,7 +184,7 @@ public final class Supervisor {
       case REWRITTEN -> {
         // Any row that a consumer has read may be wrong until it has read the rewritten ones.
         settledAt = NEVER;
-        tally.add("rewrites", "");
+        counters.add("rewrites", "");
       }
     }
   }
@@ -221,7 +221,8 @@ public final class Supervisor {
         && summary.equals(publishedSummary)
         && link.staleBooks().equals(last.staleBooks())
         && !(trusts && validUntil > last.validUntil())
-        && now - publishedAt < Math.max(1, settings.checkpointIntervalMs() - Driver.TICK_MS)) {
+        && now - publishedAt
+            < Math.max(1, settings.checkpointIntervalMs() - ConnectionDriver.TICK_MS)) {
       return;
     }
     long freshSince = summary.freshSince();

@@ -4,7 +4,7 @@ import io.linekeeper.connectors.api.GapReason;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.ScopeState;
 import java.util.Collection;
@@ -30,7 +30,7 @@ final class TopicProof {
 
   private final TopicId topic;
   private final SortedMap<String, ScopeState> states;
-  private final Tally tally;
+  private final Counters counters;
 
   /** Empty until the source has listed them. The active ones come first. */
   private Map<String, ScopeProof> scopes = Map.of();
@@ -40,10 +40,10 @@ final class TopicProof {
   /** Also read by the metrics' thread. */
   private volatile long lastRepairMs;
 
-  TopicProof(TopicId topic, SortedMap<String, ScopeState> states, Tally tally) {
+  TopicProof(TopicId topic, SortedMap<String, ScopeState> states, Counters counters) {
     this.topic = topic;
     this.states = states;
-    this.tally = tally;
+    this.counters = counters;
   }
 
   Collection<ScopeProof> scopes() {
@@ -119,7 +119,7 @@ final class TopicProof {
       opened |= list.gap(gap, now);
     }
     if (opened) {
-      tally.add("gaps", gap.reason().word());
+      counters.add("gaps", gap.reason().word());
     }
   }
 
@@ -141,7 +141,7 @@ final class TopicProof {
       return null;
     }
     if (hadGap || !outcome.requestId().isEmpty()) {
-      tally.add("repairs", outcome.failure() == null ? "complete" : "failed");
+      counters.add("repairs", outcome.failure() == null ? "complete" : "failed");
       lastRepairMs = outcome.at() - outcome.beganAt();
     }
     return hadGap || outcome.failure() != null ? null : scope;

@@ -3,7 +3,7 @@ package io.linekeeper.job.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.json.Json;
-import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;
@@ -146,7 +146,7 @@ final class SharpApiScript {
 
   void tick() {
     beat();
-    rig.advance(Duration.ofMillis(Driver.TICK_MS));
+    rig.advance(Duration.ofMillis(ConnectionDriver.TICK_MS));
   }
 
   /** Heartbeats come often, so that no pause between a test's frames looks like silence. */

@@ -11,7 +11,7 @@ import static io.linekeeper.job.contract.UnabatedScript.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.json.Json;
-import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
@@ -254,7 +254,7 @@ class UnabatedTrustTest {
 
     assertThat(unabated.status().reason()).isEqualTo("silent");
     assertThat(unabated.isTrusted(1)).isFalse();
-    assertThat(unabated.status().asOf()).isLessThan(heardMs + Driver.TICK_MS);
+    assertThat(unabated.status().asOf()).isLessThan(heardMs + ConnectionDriver.TICK_MS);
 
     during(5, second -> move(1));
     assertThat(unabated.isUsable(2)).isTrue();

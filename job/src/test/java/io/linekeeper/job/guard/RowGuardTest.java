@@ -9,7 +9,7 @@ import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Slice;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.job.rig.MemoryStorage;
 import io.linekeeper.schema.event.Batch;
 import io.linekeeper.schema.event.Event;
@@ -164,8 +164,8 @@ class RowGuardTest {
           }
 
           @Override
-          public Tally tally(TopicId topic) {
-            return Tally.NONE;
+          public Counters counters(TopicId topic) {
+            return (metric, reason) -> {};
           }
         });
   }

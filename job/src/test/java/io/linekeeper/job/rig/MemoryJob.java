@@ -7,11 +7,11 @@ import io.linekeeper.connectors.api.Connection;
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Budget;
-import io.linekeeper.connectors.source.connection.Driver;
-import io.linekeeper.connectors.source.connection.Driver.ReadBack;
-import io.linekeeper.connectors.source.connection.Environment;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.AccountBudget;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver.ReadBack;
+import io.linekeeper.connectors.source.connection.Counters;
+import io.linekeeper.connectors.source.connection.DriverEnvironment;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.guard.EnvelopeCodec;
@@ -84,7 +84,7 @@ public final class MemoryJob {
       Function<String, Transport> transports,
       LongSupplier clockMs,
       RandomGenerator random,
-      Environment.KeySource key,
+      DriverEnvironment.KeySource key,
       Consumer<RepairRequest> repairs,
       long queueBytes,
       long cacheBytes,
@@ -95,13 +95,13 @@ public final class MemoryJob {
   private final World world;
   private final MemoryTopics topics;
   private final Checkpoint restored;
-  private final Map<String, Driver> drivers = new LinkedHashMap<>();
-  private final Map<TopicId, Driver> driverByTopic = new LinkedHashMap<>();
+  private final Map<String, ConnectionDriver> drivers = new LinkedHashMap<>();
+  private final Map<TopicId, ConnectionDriver> driverByTopic = new LinkedHashMap<>();
   private final List<Subtask> subtasks = new ArrayList<>();
   private final Map<TopicId, SortedMap<String, ScopeState>> scopes = new HashMap<>();
   private final Map<TopicId, Supervisor> supervisors = new HashMap<>();
   private final Map<String, Integer> counts = new TreeMap<>();
-  private final Tally tally =
+  private final Counters counters =
       (metric, reason) ->
           counts.merge(reason.isEmpty() ? metric : metric + "." + reason, 1, Integer::sum);
   private final Router router = new Router();
@@ -123,10 +123,10 @@ public final class MemoryJob {
                         scopesOf(topic)
                             .put(name, MemoryStorage.decode(StateFormats.SCOPE, bytes))));
     for (int i = 0; i < world.parallelism(); i++) {
-      subtasks.add(new Subtask(config, from.shards(), world.cacheBytes(), topics, tally));
+      subtasks.add(new Subtask(config, from.shards(), world.cacheBytes(), topics, counters));
     }
     for (Feed feed : config.feeds()) {
-      Budget budget = new Budget(List.of(feed.settings()));
+      AccountBudget budget = new AccountBudget(List.of(feed.settings()));
       feed.connections().forEach(connection -> start(feed, connection, budget));
     }
   }
@@ -144,7 +144,7 @@ public final class MemoryJob {
   }
 
   public void tick() {
-    drivers.values().forEach(Driver::tick);
+    drivers.values().forEach(ConnectionDriver::tick);
   }
 
   /** Lets all that the source has reach the topics and the supervisor. */
@@ -155,9 +155,9 @@ public final class MemoryJob {
 
   /** Lets Flink take up to this many events from each connection. */
   public void emit(int maxEvents) {
-    for (Driver driver : drivers.values()) {
+    for (ConnectionDriver driver : drivers.values()) {
       for (int i = 0; i < maxEvents; i++) {
-        Emitted emitted = driver.outbox().poll();
+        Emitted emitted = driver.queue().poll();
         if (emitted == null) {
           break;
         }
@@ -201,7 +201,7 @@ public final class MemoryJob {
   }
 
   public void resync() {
-    drivers.values().forEach(Driver::resync);
+    drivers.values().forEach(ConnectionDriver::resync);
   }
 
   /**
@@ -242,7 +242,7 @@ public final class MemoryJob {
             barrier
                 .state
                 .splits()
-                .put(name, StateFormats.SPLIT.toBytes(driver.outbox().snapshot())));
+                .put(name, StateFormats.SPLIT.toBytes(driver.queue().snapshot())));
     subtasks.forEach(subtask -> subtask.offer(barrier));
     return barrier;
   }
@@ -257,7 +257,7 @@ public final class MemoryJob {
 
   /** Closes the sockets. Nothing more reaches the topics. */
   public void kill() {
-    drivers.values().forEach(Driver::close);
+    drivers.values().forEach(ConnectionDriver::close);
   }
 
   /** A metric's count in this run, as {@code metric} or {@code metric.reason}. */
@@ -295,25 +295,25 @@ public final class MemoryJob {
     return qualify(config, topic.feed(), topic.channel());
   }
 
-  private void start(Feed feed, Connection connection, Budget budget) {
+  private void start(Feed feed, Connection connection, AccountBudget budget) {
     String name = qualify(config, feed.name(), connection.name());
     byte[] saved = restored.splits().get(name);
     Split split =
         saved == null
             ? Split.fresh(feed.name(), connection.name(), connection.channels())
             : MemoryStorage.decode(StateFormats.SPLIT, saved).withChannels(connection.channels());
-    Environment environment =
-        new Environment(
+    DriverEnvironment environment =
+        new DriverEnvironment(
             world.transports().apply(name),
             world.clockMs(),
             world.random(),
             world.key(),
             budget,
-            tally,
+            counters,
             world.queueBytes(),
             // The one thread that could make room is the one that would wait.
             queue -> {});
-    Driver driver = new Driver(feed, connection, split, environment);
+    ConnectionDriver driver = new ConnectionDriver(feed, connection, split, environment);
     drivers.put(name, driver);
     for (String channel : connection.channels()) {
       TopicId topic = new TopicId(feed.name(), channel);
@@ -323,7 +323,7 @@ public final class MemoryJob {
     driver.start();
   }
 
-  private void readBack(Driver driver, String channel, String name, Split split) {
+  private void readBack(ConnectionDriver driver, String channel, String name, Split split) {
     SavedOffsets saved = split.offsets().get(channel);
     String topicId = topics.end(name).topicId();
     boolean continuous =
@@ -344,7 +344,7 @@ public final class MemoryJob {
         topic,
         SupervisedTopic.of(config, topic),
         scopesOf(topic),
-        tally,
+        counters,
         new Supervisor.Output() {
           @Override
           public void status(Status status) {

@@ -3,8 +3,8 @@ package io.linekeeper.job.rig;
 import io.linekeeper.connectors.api.Framing;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Request;
-import io.linekeeper.connectors.source.connection.Driver;
-import io.linekeeper.connectors.source.connection.Environment;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
+import io.linekeeper.connectors.source.connection.DriverEnvironment;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.config.JobConfig;
@@ -54,7 +54,7 @@ public final class Rig {
   private Consumer<Wire> server = wire -> {};
   private Runnable onStep = () -> {};
   private String apiKey = API_KEY;
-  private long queueBytes = Environment.QUEUE_BYTES;
+  private long queueBytes = DriverEnvironment.QUEUE_BYTES;
   private long nowMs = START_MS;
   private long checkpointedAtMs = START_MS;
   private long anchoredAtMs = START_MS;
@@ -128,12 +128,12 @@ public final class Rig {
                     .map(topic -> topics.status(topic.channel()))
                     .toList());
       }
-      step(Driver.TICK_MS);
+      step(ConnectionDriver.TICK_MS);
     }
   }
 
   public void advance(Duration duration) {
-    advance(duration, Duration.ofMillis(Driver.TICK_MS));
+    advance(duration, Duration.ofMillis(ConnectionDriver.TICK_MS));
   }
 
   /** In coarser steps, for hours and days. */

@@ -1,7 +1,7 @@
 package io.linekeeper.job.rig;
 
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.guard.GuardOutput;
 import io.linekeeper.job.guard.GuardedTopic;
@@ -31,7 +31,7 @@ public final class Subtask {
       Map<String, MemoryStorage> restored,
       long cacheBytes,
       MemoryTopics topics,
-      Tally tally) {
+      Counters counters) {
     this.topics = topics;
     this.guard =
         new RowGuard(
@@ -57,8 +57,8 @@ public final class Subtask {
               }
 
               @Override
-              public Tally tally(TopicId topic) {
-                return tally;
+              public Counters counters(TopicId topic) {
+                return counters;
               }
             });
   }

@@ -1,7 +1,7 @@
 package io.linekeeper.job.simulation;
 
 import io.linekeeper.connectors.api.RepairRequest;
-import io.linekeeper.connectors.source.connection.Environment;
+import io.linekeeper.connectors.source.connection.DriverEnvironment;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.MemoryTopics;
@@ -63,7 +63,9 @@ final class Cluster {
     this.topics = topics;
     this.consumers = consumers;
     this.queueBytes =
-        random.nextInt(6) == 0 ? 32_000L * consumers.topics().size() : Environment.QUEUE_BYTES;
+        random.nextInt(6) == 0
+            ? 32_000L * consumers.topics().size()
+            : DriverEnvironment.QUEUE_BYTES;
     this.cacheBytes = random.nextInt(3) == 0 ? random.nextInt(4_000) : 64 << 20;
     this.losesRequests = random.nextInt(3) == 0;
     completed.add(MemoryJob.Checkpoint.NONE);

@@ -81,7 +81,7 @@ final class Oracle {
       int last = key.stepAt(sentAtMs);
       int first = key.stepAt(sentAtMs - 1) + 1;
       // Only SharpAPI's replay stands in for a scan, so only there can a replayed frame be missed.
-      if (first > last && feed instanceof SharpApiFeed) {
+      if (first > last && feed instanceof SimulatedSharpApiFeed) {
         first = key.floor + 1;
       }
       if (first <= last) {

@@ -37,8 +37,8 @@ class PromisesTest {
   private static final long FOUND_BY_MS = 2 * LAG_MS + TIMING.scanMs();
 
   private long nowMs = Rig.START_MS;
-  private final UnabatedFeed feed =
-      new UnabatedFeed("feed", TIMING, new SplittableRandom(1), nowMs);
+  private final SimulatedUnabatedFeed feed =
+      new SimulatedUnabatedFeed("feed", TIMING, new SplittableRandom(1), nowMs);
   private final Hearing hearing = new Hearing();
   private final Witness witness = new Witness(feed);
   private final Promises promises = new Promises(feed, LINES, hearing);

@@ -27,10 +27,10 @@ record Scenario(Timing timing, List<SimulatedFeed> feeds) {
       String name = "feed" + i;
       feeds.add(
           switch (i == 0 ? Math.floorMod(seed, KINDS_OF_FEED) : random.nextInt(KINDS_OF_FEED)) {
-            case 0 -> new SharpApiFeed(name, "websocket", timing, random, nowMs);
-            case 1 -> new SharpApiFeed(name, "sse", timing, random, nowMs);
-            case 2, 3 -> new UnabatedFeed(name, timing, random, nowMs);
-            default -> new SportradarFeed(name, timing, random, nowMs);
+            case 0 -> new SimulatedSharpApiFeed(name, "websocket", timing, random, nowMs);
+            case 1 -> new SimulatedSharpApiFeed(name, "sse", timing, random, nowMs);
+            case 2, 3 -> new SimulatedUnabatedFeed(name, timing, random, nowMs);
+            default -> new SimulatedSportradarFeed(name, timing, random, nowMs);
           });
     }
     return new Scenario(timing, feeds);

@@ -14,7 +14,8 @@ import java.util.random.RandomGenerator;
  * One feed of a run: its provider, its configuration, and what the manual says of its topics. None
  * of this is read from the product, so that a wrong default fails a check.
  */
-abstract sealed class SimulatedFeed permits SharpApiFeed, SportradarFeed, UnabatedFeed {
+abstract sealed class SimulatedFeed
+    permits SimulatedSharpApiFeed, SimulatedSportradarFeed, SimulatedUnabatedFeed {
   static final long MINUTE_MS = 60_000;
 
   final String name;

@@ -192,7 +192,9 @@ final class Simulation {
         .failPagesUnder(
             "/"
                 + failing
-                + (failing.contains("/") || topic.feed instanceof SportradarFeed ? "/" : ""));
+                + (failing.contains("/") || topic.feed instanceof SimulatedSportradarFeed
+                    ? "/"
+                    : ""));
     inject(network, TransportFault.DROPPED_CONNECTION);
     long sinceMs = clock.nowMs();
     await(Promise.AVAILABLE, () -> topic.shortfallBeside(failing, sinceMs, clock.nowMs()));
@@ -241,14 +243,14 @@ final class Simulation {
 
   /** With no audits, nothing reads a closed game again for a stray frame that names no game. */
   private static boolean mayNeedAResync(Network network) {
-    return network.feed instanceof SportradarFeed
+    return network.feed instanceof SimulatedSportradarFeed
         && !network.feed.isAudited()
         && network.witness.hasDisguised();
   }
 
   private void touchEveryScope() {
     for (Network network : networks) {
-      if (network.feed instanceof SportradarFeed feed) {
+      if (network.feed instanceof SimulatedSportradarFeed feed) {
         // A game in play gets no proof until it has a play.
         network.act(feed::change);
       }
@@ -258,7 +260,7 @@ final class Simulation {
       SimulatedFeed feed = promises.feed;
       Network network = networks.get(scenario.feeds().indexOf(feed));
       if (!promises.isKeyed()
-          || ((feed instanceof SharpApiFeed || promises.channel.equals("lines"))
+          || ((feed instanceof SimulatedSharpApiFeed || promises.channel.equals("lines"))
               && promises.oracle.firstKeyByScope().isEmpty())) {
         network.act(nowMs -> feed.provider().create(promises.channel, nowMs));
       } else if (feed.isAudited() || !feed.isUnannounced(promises.channel, Json.object())) {
@@ -373,7 +375,9 @@ final class Simulation {
 
   /** The restored state may be from before the move, and with no REST a row names no source. */
   private void excuseRowsOfUnknownSource(Promises topic) {
-    if (!topic.isProvable() && topic.feed instanceof SportradarFeed feed && feed.hasMoved()) {
+    if (!topic.isProvable()
+        && topic.feed instanceof SimulatedSportradarFeed feed
+        && feed.hasMoved()) {
       topic
           .oracle
           .keys()
@@ -382,7 +386,7 @@ final class Simulation {
   }
 
   private void move(Network network) {
-    if (network.feed instanceof SportradarFeed feed) {
+    if (network.feed instanceof SimulatedSportradarFeed feed) {
       feed.move(clock.advance(1));
       clock.note(() -> "reconfigured: " + scenario);
       network.witness.watchProvider(clock.nowMs());

@@ -7,7 +7,6 @@ import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.RepairRequest.Purpose;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Tally;
 import io.linekeeper.schema.Shards;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
@@ -398,7 +397,7 @@ class SupervisorTest {
         TOPIC,
         new SupervisedTopic("made-up", INTERVAL_MS, true),
         scopes,
-        Tally.NONE,
+        (metric, reason) -> {},
         new Supervisor.Output() {
           @Override
           public void status(Status status) {

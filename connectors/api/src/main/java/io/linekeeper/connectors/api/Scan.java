@@ -1,8 +1,11 @@
 package io.linekeeper.connectors.api;
 
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +14,39 @@ import org.jspecify.annotations.Nullable;
  * methods may.
  */
 public interface Scan {
+  /**
+   * A scan of one JSON page, which fails on any status but 200.
+   *
+   * @param rows gives a {@code REPLACE} for every row of the scope, or throws
+   */
+  static Scan ofPage(Request page, long lagMs, Function<Json, List<Change>> rows) {
+    return new Scan() {
+      private boolean read;
+
+      @Override
+      public long lagMs() {
+        return lagMs;
+      }
+
+      @Override
+      public @Nullable Request next(SessionContext context) {
+        return read ? null : page;
+      }
+
+      @Override
+      public void read(Reply reply, Output out) {
+        if (reply.status() != 200) {
+          throw new UnreadableException("the provider answered HTTP " + reply.status());
+        }
+        List<Change> changes = rows.apply(reply.json());
+        out.begin();
+        changes.forEach(out::put);
+        out.end();
+        read = true;
+      }
+    };
+  }
+
   /** How far its data may trail the stream. It may grow with a page, before that page's rows. */
   long lagMs();
 

@@ -23,4 +23,7 @@ public interface SessionContext {
 
   /** Logs something that the provider said and that needs no action from us. */
   void notice(String message);
+
+  /** Counts the current frame as one of a type that the session does not know. */
+  void skipped();
 }

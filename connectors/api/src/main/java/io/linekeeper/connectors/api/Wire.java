@@ -33,7 +33,4 @@ public interface Wire {
 
   /** The current frame only answers our own ping, so it is no sign that data can flow. */
   void pong();
-
-  /** Counts the current frame as one of a type that the session does not know. */
-  void skipped();
 }

@@ -24,17 +24,20 @@ import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
 /** Takes events from its splits' runners in turn. Only {@link #signal} is for other threads. */
 final class FeedReader implements SourceReader<Emitted, FeedSplit> {
   private final List<Feed> feeds;
-  private final Runners factory;
+  private final SplitRunners factory;
   private final Boundedness boundedness;
   private final SourceReaderMetricGroup metrics;
   private final Deque<Split> unstarted = new ArrayDeque<>();
-  private final List<Runner> runners = new CopyOnWriteArrayList<>();
+  private final List<SplitRunner> runners = new CopyOnWriteArrayList<>();
   private volatile CompletableFuture<Void> available = new CompletableFuture<>();
   private boolean noMoreSplits;
   private int turn;
 
   FeedReader(
-      List<Feed> feeds, Runners factory, Boundedness boundedness, SourceReaderMetricGroup metrics) {
+      List<Feed> feeds,
+      SplitRunners factory,
+      Boundedness boundedness,
+      SourceReaderMetricGroup metrics) {
     this.feeds = feeds;
     this.factory = factory;
     this.boundedness = boundedness;
@@ -43,7 +46,7 @@ final class FeedReader implements SourceReader<Emitted, FeedSplit> {
 
   @Override
   public void start() {
-    metrics.setPendingBytesGauge(() -> runners.stream().mapToLong(Runner::pendingBytes).sum());
+    metrics.setPendingBytesGauge(() -> runners.stream().mapToLong(SplitRunner::pendingBytes).sum());
   }
 
   @Override
@@ -63,7 +66,7 @@ final class FeedReader implements SourceReader<Emitted, FeedSplit> {
     }
     if (boundedness == Boundedness.BOUNDED
         && noMoreSplits
-        && runners.stream().allMatch(Runner::isFinished)) {
+        && runners.stream().allMatch(SplitRunner::isFinished)) {
       return InputStatus.END_OF_INPUT;
     }
     if (available.isDone()) {
@@ -94,7 +97,7 @@ final class FeedReader implements SourceReader<Emitted, FeedSplit> {
   @Override
   public List<FeedSplit> snapshotState(long checkpointId) {
     runners.forEach(runner -> runner.checkpointBegins(checkpointId));
-    return Stream.concat(unstarted.stream(), runners.stream().map(Runner::snapshot))
+    return Stream.concat(unstarted.stream(), runners.stream().map(SplitRunner::snapshot))
         .map(FeedSplit::new)
         .toList();
   }
@@ -106,7 +109,7 @@ final class FeedReader implements SourceReader<Emitted, FeedSplit> {
 
   @Override
   public void close() {
-    runners.forEach(Runner::close);
+    runners.forEach(SplitRunner::close);
     factory.close();
   }
 

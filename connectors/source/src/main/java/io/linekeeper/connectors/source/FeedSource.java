@@ -20,18 +20,18 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /**
- * Emits every feed's events. A replay is this same source with other {@link Runners}, so that it
- * restores the same splits.
+ * Emits every feed's events. A replay is this same source with other {@link SplitRunners}, so that
+ * it restores the same splits.
  */
 public final class FeedSource
     implements Source<Emitted, FeedSplit, UnassignedSplits>, SupportsSplitReassignmentOnRecovery {
   private static final long serialVersionUID = 1L;
 
   private final List<Feed> feeds;
-  private final Runners.Factory runners;
+  private final SplitRunners.Factory runners;
   private final Boundedness boundedness;
 
-  private FeedSource(List<Feed> feeds, Runners.Factory runners, Boundedness boundedness) {
+  private FeedSource(List<Feed> feeds, SplitRunners.Factory runners, Boundedness boundedness) {
     this.feeds = List.copyOf(feeds);
     this.runners = runners;
     this.boundedness = boundedness;
@@ -41,7 +41,7 @@ public final class FeedSource
   public static FeedSource live(List<Feed> feeds, TopicAccess.Factory topics) {
     return new FeedSource(
         feeds,
-        metrics -> new LiveRunners(feeds, topics, metrics),
+        metrics -> new LiveSplitRunners(feeds, topics, metrics),
         Boundedness.CONTINUOUS_UNBOUNDED);
   }
 
@@ -51,7 +51,7 @@ public final class FeedSource
         feeds,
         metrics ->
             (feed, connection, split, onAvailable) ->
-                new JournalRunner(journal, split, untilMs, onAvailable),
+                new JournalSplitRunner(journal, split, untilMs, onAvailable),
         Boundedness.BOUNDED);
   }
 

@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.source;
 
 import io.linekeeper.connectors.api.Feed;
-import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import io.linekeeper.schema.state.Split;
 import java.io.Serializable;
 import java.time.Duration;
@@ -19,7 +19,7 @@ public interface TopicAccess extends AutoCloseable {
   /** What the connections of one source subtask share. It is closed after all of them. */
   interface Clients extends AutoCloseable {
     /** Is called on the connection's own thread. */
-    TopicAccess open(Feed feed, Split restored, Driver driver);
+    TopicAccess open(Feed feed, Split restored, ConnectionDriver driver);
 
     @Override
     default void close() {}

@@ -1,6 +1,13 @@
 package com.example.scores;
 
-import io.linekeeper.connectors.api.*;
+import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.FeedSettings;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
+import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import java.time.Duration;
 import java.util.List;

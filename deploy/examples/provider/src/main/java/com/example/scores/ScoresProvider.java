@@ -1,6 +1,9 @@
 package com.example.scores;
 
-import io.linekeeper.connectors.api.*;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.FeedSettings;
+import io.linekeeper.connectors.api.Options;
+import io.linekeeper.connectors.api.Provider;
 import java.time.Duration;
 
 /**

@@ -1,9 +1,19 @@
 package com.example.scores;
 
-import io.linekeeper.connectors.api.*;
+import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.Change.Kind;
+import io.linekeeper.connectors.api.Frame;
+import io.linekeeper.connectors.api.Framing;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.Scan;
+import io.linekeeper.connectors.api.Session;
+import io.linekeeper.connectors.api.SessionContext;
+import io.linekeeper.connectors.api.Table;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.UnreadableException;
+import java.util.List;
 
 /** The protocol. The engine owns the socket, the retries, and the decision to read REST. */
 record ScoresSession(ScoresFeed feed, SessionContext context) implements Session {
@@ -28,7 +38,7 @@ record ScoresSession(ScoresFeed feed, SessionContext context) implements Session
       case "removed" -> table.put(Origin.STREAM, change(Kind.REMOVE, frame.json()));
       case "ready" -> onReady(frame.json().get("resumed").isTrue());
       default -> {
-        context.wire().skipped();
+        context.skipped();
         if (frame.carriesRows()) {
           table.discard("An unknown event has rows: " + frame.event(), frame.data());
         }
@@ -53,32 +63,15 @@ record ScoresSession(ScoresFeed feed, SessionContext context) implements Session
   /** The same scan loads the topic, repairs a gap and audits. */
   @Override
   public Scan repair(RepairRequest request) {
-    return new Scan() {
-      private boolean read;
+    return Scan.ofPage(feed.request("scores"), feed.longestLagMs(), ScoresSession::rows);
+  }
 
-      @Override
-      public long lagMs() {
-        return feed.longestLagMs();
-      }
-
-      @Override
-      public Request next(SessionContext context) {
-        return read ? null : feed.request("scores");
-      }
-
-      @Override
-      public void read(Reply reply, Output out) {
-        Json rows = reply.status() == 200 ? reply.json().get("scores") : Json.MISSING;
-        // An error page that was taken for an empty list would remove every row.
-        if (!rows.isArray()) {
-          throw new UnreadableException("HTTP " + reply.status() + " came with no list of scores");
-        }
-        out.begin();
-        rows.elements().forEach(row -> out.put(change(Kind.REPLACE, row)));
-        out.end();
-        read = true;
-      }
-    };
+  private static List<Change> rows(Json page) {
+    // An error page that was taken for an empty list would remove every row.
+    if (!page.get("scores").isArray()) {
+      throw new UnreadableException("the page has no list of scores");
+    }
+    return page.get("scores").elements().stream().map(row -> change(Kind.REPLACE, row)).toList();
   }
 
   /** The engine refuses an empty key, and reports the frame or fails the scan. */

@@ -10,10 +10,10 @@ import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.source.FeedSource;
 import io.linekeeper.connectors.source.TopicAccess;
-import io.linekeeper.connectors.source.connection.Budget;
-import io.linekeeper.connectors.source.connection.Driver;
-import io.linekeeper.connectors.source.connection.Environment;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.AccountBudget;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
+import io.linekeeper.connectors.source.connection.Counters;
+import io.linekeeper.connectors.source.connection.DriverEnvironment;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.Topology;
 import io.linekeeper.job.config.FlinkOptions;
@@ -122,20 +122,21 @@ class ReleasedSavepointIT {
     for (var feed : scenario.config().feeds()) {
       Split split = splits.get(feed.name());
       List<Request> requests = new ArrayList<>();
-      Environment environment =
-          new Environment(
+      DriverEnvironment environment =
+          new DriverEnvironment(
               new Unplugged(requests),
               split::savedAt,
               new Random(1),
               () -> ReleasedSavepoint.API_KEY,
-              new Budget(List.of(feed.settings())),
-              Tally.NONE,
-              Environment.QUEUE_BYTES,
+              new AccountBudget(List.of(feed.settings())),
+              Counters.NONE,
+              DriverEnvironment.QUEUE_BYTES,
               queue -> {});
-      try (Driver driver = new Driver(feed, feed.connections().get(0), split, environment)) {
+      try (ConnectionDriver driver =
+          new ConnectionDriver(feed, feed.connections().get(0), split, environment)) {
         driver.start();
         // It connects only once Flink has taken all that it has to say.
-        Stream.generate(driver.outbox()::poll).takeWhile(Objects::nonNull).forEach(taken -> {});
+        Stream.generate(driver.queue()::poll).takeWhile(Objects::nonNull).forEach(taken -> {});
         driver.tick();
       }
       assertThat(requests)

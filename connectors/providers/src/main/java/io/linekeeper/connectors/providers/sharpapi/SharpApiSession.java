@@ -155,7 +155,7 @@ final class SharpApiSession implements Session {
   }
 
   private void skip(String name, Frame frame) {
-    context.wire().skipped();
+    context.skipped();
     if (!frame.carriesRows()) {
       return;
     }

@@ -142,7 +142,7 @@ final class SportradarSession implements Session {
 
   private void onMessage(Frame frame, @Nullable PushMessage message) {
     if (message == null) {
-      context.wire().skipped();
+      context.skipped();
       if (frame.carriesRows()) {
         table.discard("A message has no row where this feed's rows are.", frame.data());
       }

@@ -37,7 +37,7 @@ record UnabatedRowWriter(
 
   /** Counts a frame of an unknown type against the channel whose rows it seems to hold. */
   private void skip(Frame frame) {
-    context.wire().skipped();
+    context.skipped();
     boolean known =
         Stream.of(UnabatedChannel.values())
             .anyMatch(channel -> frame.event().equals(channel.eventType));

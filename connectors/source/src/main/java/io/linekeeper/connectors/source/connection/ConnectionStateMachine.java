@@ -121,9 +121,9 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   private final Object lock;
   private final FeedSettings settings;
   private final Connection connection;
-  private final Environment environment;
+  private final DriverEnvironment environment;
   private final ConnectionClock clock;
-  private final Outbox queue;
+  private final EventQueue queue;
   private final Redactor redactor = new Redactor();
   private final Requester requester;
   private final Tables tables;
@@ -158,9 +158,9 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
       Object lock,
       Feed feed,
       Connection connection,
-      Outbox queue,
+      EventQueue queue,
       ConnectionClock clock,
-      Environment environment) {
+      DriverEnvironment environment) {
     this.lock = lock;
     this.settings = feed.settings();
     this.connection = connection;
@@ -338,7 +338,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   public void reconnect(String reason, String detail) {
     if (endAttempt(Transition.FAIL, new ChannelStatus(LinkState.DOWN, reason, detail))) {
       retryAtMs = clock.now() + backoff.nextDelayMs();
-      environment.tally().add("reconnects", reason);
+      environment.counters().add("reconnects", reason);
     }
   }
 
@@ -355,11 +355,6 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   @Override
   public void pong() {
     frameIsPong = true;
-  }
-
-  @Override
-  public void skipped() {
-    environment.tally().add("skippedFrames", "");
   }
 
   @Override
@@ -688,7 +683,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     private void read(Frame frame) {
       frameIsPong = false;
       silence.heard(clock.now());
-      environment.tally().add("frames", "");
+      environment.counters().add("frames", "");
       try {
         session().onFrame(frame);
       } catch (RuntimeException e) {
@@ -763,6 +758,11 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     @Override
     public void notice(String message) {
       LOG.info("Feed {}: {}", settings.name(), redactor.line(message));
+    }
+
+    @Override
+    public void skipped() {
+      environment.counters().add("skippedFrames", "");
     }
   }
 }

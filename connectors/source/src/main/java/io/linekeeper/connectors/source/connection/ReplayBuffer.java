@@ -97,7 +97,7 @@ final class ReplayBuffer implements Replay {
 
   void add(Event.Rows rows) {
     held.add(rows);
-    bytes += Outbox.sizeOf(rows);
+    bytes += EventQueue.sizeOf(rows);
   }
 
   /** Runs the action once the changes so far are queued: now, or at the release. */

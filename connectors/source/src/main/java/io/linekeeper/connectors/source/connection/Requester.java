@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** Sends one connection's requests, within the budget that it shares with others of its API key. */
 final class Requester implements RequestBudget {
   private final FeedSettings settings;
-  private final Environment environment;
+  private final DriverEnvironment environment;
   private final ConnectionClock clock;
 
-  Requester(FeedSettings settings, Environment environment, ConnectionClock clock) {
+  Requester(FeedSettings settings, DriverEnvironment environment, ConnectionClock clock) {
     this.settings = settings;
     this.environment = environment;
     this.clock = clock;
@@ -27,7 +27,7 @@ final class Requester implements RequestBudget {
     requireEncrypted(request);
     boolean spent = environment.budget().trySpend(clock.now());
     if (spent) {
-      environment.tally().add("requests", "");
+      environment.counters().add("requests", "");
     }
     return spent;
   }

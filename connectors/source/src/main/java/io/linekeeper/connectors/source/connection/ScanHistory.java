@@ -129,7 +129,7 @@ final class ScanHistory {
   }
 
   Reading read(Event.Begin scan) {
-    sampleEveryMs = Math.max(Driver.TICK_MS, (scan.at() - scan.asOf()) / SAMPLES_PER_LAG);
+    sampleEveryMs = Math.max(ConnectionDriver.TICK_MS, (scan.at() - scan.asOf()) / SAMPLES_PER_LAG);
     samples.removeIf(sample -> sample.atMs() < scan.asOf() - SAMPLE_LIFE_MS);
     return new Reading(scan);
   }

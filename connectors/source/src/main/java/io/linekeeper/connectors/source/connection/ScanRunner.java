@@ -67,7 +67,7 @@ final class ScanRunner {
   private final SessionContext context;
   private final Requester requester;
   private final Tables tables;
-  private final Outbox queue;
+  private final EventQueue queue;
   private final ConnectionClock clock;
   private final Redactor redactor;
 
@@ -76,7 +76,7 @@ final class ScanRunner {
       SessionContext context,
       Requester requester,
       Tables tables,
-      Outbox queue,
+      EventQueue queue,
       ConnectionClock clock,
       Redactor redactor) {
     this.lock = lock;

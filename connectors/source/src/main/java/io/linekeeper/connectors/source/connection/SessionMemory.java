@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The session's cursor and memo: the values for the next attempt, and their way into the split. */
 final class SessionMemory implements Memory {
-  private final Outbox queue;
+  private final EventQueue queue;
   private final Tables tables;
 
   /** The restored cursor, until there is a key to decrypt it with. */
@@ -17,7 +17,7 @@ final class SessionMemory implements Memory {
   private @Nullable String cursor;
   private String memo;
 
-  SessionMemory(Outbox queue, Tables tables) {
+  SessionMemory(EventQueue queue, Tables tables) {
     this.queue = queue;
     this.tables = tables;
     this.encrypted = queue.restored().sealedCursor();

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** A split as of the last event that Flink took. Guarded by its {@link Outbox}. */
+/** A split as of the last event that Flink took. Guarded by its {@link EventQueue}. */
 final class SplitState {
   /** Sealing waits for a checkpoint, since a cursor can change with every frame. */
   Supplier<byte[]> sealedCursor;

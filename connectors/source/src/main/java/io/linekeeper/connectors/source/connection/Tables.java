@@ -60,7 +60,7 @@ final class Tables {
   private final Map<String, ChannelTable> tables = new LinkedHashMap<>();
   private final Map<String, Long> scopesReadBack = new TreeMap<>();
   private final Feed feed;
-  private final Outbox queue;
+  private final EventQueue queue;
   private final ConnectionClock clock;
   private final Redactor redactor;
   private final Listener listener;
@@ -74,7 +74,7 @@ final class Tables {
   Tables(
       Feed feed,
       Connection connection,
-      Outbox queue,
+      EventQueue queue,
       ConnectionClock clock,
       Redactor redactor,
       Listener listener) {

@@ -43,17 +43,18 @@ final class HttpCall implements AutoCloseable {
   }
 
   /** The request's own headers take the place of the defaults. */
-  static okhttp3.Request translate(Request request, Map<String, String> defaults) throws Failure {
+  static okhttp3.Request translate(Request request, Map<String, String> defaults)
+      throws FailureText {
     HttpUrl url = HttpUrl.parse(request.uri().toString().replaceFirst("(?i)^ws", "http"));
     if (url == null) {
-      throw new Failure("the address is no http, https, ws or wss URL");
+      throw new FailureText("the address is no http, https, ws or wss URL");
     }
     okhttp3.Request.Builder builder =
         new okhttp3.Request.Builder().url(url).header("User-Agent", "linekeeper");
     defaults.forEach(builder::header);
     for (Map.Entry<String, String> header : request.headers().entrySet()) {
       if (header.getValue().chars().anyMatch(c -> c < ' ' || c > '~')) {
-        throw new Failure(
+        throw new FailureText(
             "the value for "
                 + header.getKey()
                 + " holds a control or non-ASCII character; if it is a key, copy it afresh");
@@ -96,7 +97,7 @@ final class HttpCall implements AutoCloseable {
 
   String describe(Throwable failure) {
     String cause = cancelCause;
-    return cause != null && failure instanceof IOException ? cause : Failure.describe(failure);
+    return cause != null && failure instanceof IOException ? cause : FailureText.describe(failure);
   }
 
   void cancel(String cause) {
@@ -134,7 +135,7 @@ final class HttpCall implements AutoCloseable {
     return answer.newBuilder().removeHeader("Retry-After").build();
   }
 
-  private <T> T unlessStalled(Blocking<T> step) throws Failure {
+  private <T> T unlessStalled(Blocking<T> step) throws FailureText {
     long timeoutMs = stallTimeout.toMillis();
     Future<?> alarm =
         timer.schedule(
@@ -144,7 +145,7 @@ final class HttpCall implements AutoCloseable {
     try {
       return step.run();
     } catch (IOException | RuntimeException e) {
-      throw new Failure(describe(e));
+      throw new FailureText(describe(e));
     } finally {
       alarm.cancel(false);
     }

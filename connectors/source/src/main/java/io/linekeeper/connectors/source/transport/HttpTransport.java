@@ -71,20 +71,20 @@ public final class HttpTransport implements Transport {
     start(
         call,
         () -> {
-          Ending ending;
+          StreamEnding ending;
           try {
             ending =
                 framing == Framing.WEBSOCKET
                     ? webSocket.run(
                         client, threads.workers(), HttpCall.translate(request, Map.of()))
                     : readBody(call, request, framing == Framing.SSE, listener);
-            if (ending instanceof Ending.Refused refused) {
+            if (ending instanceof StreamEnding.Refused refused) {
               listener.onRefused(refused.reply());
             }
           } catch (IOException | RuntimeException | Error e) {
-            ending = Ending.abnormal(call.describe(e));
+            ending = StreamEnding.abnormal(call.describe(e));
           }
-          if (ending instanceof Ending.Closed end) {
+          if (ending instanceof StreamEnding.Closed end) {
             call.close();
             listener.onClose(end.code(), end.reason());
           }
@@ -113,14 +113,14 @@ public final class HttpTransport implements Transport {
               try (call) {
                 exchange.run();
               } catch (RuntimeException e) {
-                LOG.error("A listener failed in its last call: {}", Failure.describe(e));
+                LOG.error("A listener failed in its last call: {}", FailureText.describe(e));
               } finally {
                 running.remove(call);
               }
             });
   }
 
-  private static Ending readBody(
+  private static StreamEnding readBody(
       HttpCall call, Request request, boolean sse, StreamListener listener) throws IOException {
     // A server that compresses a stream tends to hold frames back until it has a block of them.
     Map<String, String> defaults =
@@ -131,7 +131,7 @@ public final class HttpTransport implements Transport {
         type != null
             && (sse ? !type.subtype().equals("event-stream") : type.subtype().contains("html"));
     if (response.code() != 200 || wrongType) {
-      return new Ending.Refused(call.reply(response));
+      return new StreamEnding.Refused(call.reply(response));
     }
     listener.onOpen();
     Framer framer = sse ? new SseFramer(listener) : new JsonValueFramer(listener);
@@ -140,7 +140,7 @@ public final class HttpTransport implements Transport {
     for (int count = body.read(chunk); count >= 0; count = body.read(chunk)) {
       framer.feed(new Slice(chunk, 0, count));
     }
-    return Ending.abnormal("the server ended the stream");
+    return StreamEnding.abnormal("the server ended the stream");
   }
 
   private record Handle(HttpCall call, Consumer<String> sender) implements Exchange {

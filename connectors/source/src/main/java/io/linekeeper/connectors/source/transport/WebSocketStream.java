@@ -49,7 +49,7 @@ final class WebSocketStream extends WebSocketListener {
   // The reading thread writes these, and run() looks at them once that thread is done.
   private long bytesSinceMessage;
   private @Nullable Response refusal;
-  private Ending.@Nullable Closed closeFrame;
+  private StreamEnding.@Nullable Closed closeFrame;
 
   WebSocketStream(HttpCall call, StreamListener listener) {
     this.call = call;
@@ -57,7 +57,7 @@ final class WebSocketStream extends WebSocketListener {
   }
 
   /** Returns when the listener has heard all but how the stream ended. */
-  Ending run(OkHttpClient client, ExecutorService threads, Request request) {
+  StreamEnding run(OkHttpClient client, ExecutorService threads, Request request) {
     CompletableFuture<Boolean> readerDone = new CompletableFuture<>();
     Dispatcher dispatcher = new Dispatcher(threads);
     dispatcher.setIdleCallback(() -> readerDone.complete(true));
@@ -70,7 +70,7 @@ final class WebSocketStream extends WebSocketListener {
     readerDone.join();
 
     if (refusal != null) {
-      return new Ending.Refused(call.reply(refusal));
+      return new StreamEnding.Refused(call.reply(refusal));
     }
     if (closeFrame != null) {
       awaitAnswer();
@@ -78,9 +78,10 @@ final class WebSocketStream extends WebSocketListener {
     }
     if (bytesSinceMessage > MAX_WIRE_BYTES) {
       listener.onUnreadable(JsonInput.TOO_LARGE, Slice.EMPTY);
-      return Ending.abnormal("a message was too large to skip");
+      return StreamEnding.abnormal("a message was too large to skip");
     }
-    return Ending.abnormal(call.describe(failure.getNow(new Failure("reading it failed"))));
+    return StreamEnding.abnormal(
+        call.describe(failure.getNow(new FailureText("reading it failed"))));
   }
 
   void send(String text) {
@@ -108,7 +109,7 @@ final class WebSocketStream extends WebSocketListener {
 
   @Override
   public void onClosing(WebSocket webSocket, int code, String reason) {
-    closeFrame = new Ending.Closed(code, reason);
+    closeFrame = new StreamEnding.Closed(code, reason);
     webSocket.close(NORMAL_CLOSURE, null);
   }
 
@@ -146,7 +147,7 @@ final class WebSocketStream extends WebSocketListener {
     Socket upgraded = response.socket();
     if (upgraded == null) {
       refusal = response;
-      throw new Failure("the server refused the upgrade");
+      throw new FailureText("the server refused the upgrade");
     }
     return response
         .newBuilder()
@@ -168,7 +169,7 @@ final class WebSocketStream extends WebSocketListener {
       long count = super.read(sink, maxBytes);
       bytesSinceMessage += count;
       if (bytesSinceMessage > MAX_WIRE_BYTES) {
-        throw new Failure(JsonInput.TOO_LARGE);
+        throw new FailureText(JsonInput.TOO_LARGE);
       }
       return count;
     }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /** A feed of one Sportradar league, on a production or a trial key. Some games may be over. */
-final class SportradarFeed extends SimulatedFeed {
+final class SimulatedSportradarFeed extends SimulatedFeed {
   private static final long LAG_MS = 10_000;
   private static final long CLOSED_LAG_MS = 130_000;
 
@@ -23,7 +23,7 @@ final class SportradarFeed extends SimulatedFeed {
   private int port = 1;
   private boolean moved;
 
-  SportradarFeed(String name, Timing timing, RandomGenerator random, long nowMs) {
+  SimulatedSportradarFeed(String name, Timing timing, RandomGenerator random, long nowMs) {
     super(name, timing, random);
     league = pick(List.of(League.values()));
     trial = random.nextInt(5) == 0;

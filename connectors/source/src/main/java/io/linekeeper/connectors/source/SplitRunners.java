@@ -7,14 +7,14 @@ import java.io.Serializable;
 import org.apache.flink.metrics.MetricGroup;
 
 /** Starts one reader's runners, and owns what they share. */
-interface Runners {
+interface SplitRunners {
 
   /** Travels in the job graph. */
   interface Factory extends Serializable {
-    Runners create(MetricGroup metrics);
+    SplitRunners create(MetricGroup metrics);
   }
 
-  Runner start(Feed feed, Connection connection, Split split, Runnable onAvailable);
+  SplitRunner start(Feed feed, Connection connection, Split split, Runnable onAvailable);
 
   default void close() {}
 }

@@ -12,14 +12,15 @@ import java.util.TreeSet;
 import java.util.random.RandomGenerator;
 
 /** A feed of SharpAPI, on either transport. */
-final class SharpApiFeed extends SimulatedFeed {
+final class SimulatedSharpApiFeed extends SimulatedFeed {
   private static final long LAG_MS = 20_000;
 
   private final SharpApi provider;
   private final String transport;
   private final List<String> channels;
 
-  SharpApiFeed(String name, String transport, Timing timing, RandomGenerator random, long nowMs) {
+  SimulatedSharpApiFeed(
+      String name, String transport, Timing timing, RandomGenerator random, long nowMs) {
     super(name, timing, random);
     this.transport = transport;
     provider = new SharpApi(options(LAG_MS), nowMs);

@@ -1,6 +1,6 @@
 package io.linekeeper.connectors.source;
 
-import io.linekeeper.connectors.source.connection.Driver;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.Split;
@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one connection through its start (claim, read-back, connect), and then keeps its time. */
-final class LiveRunner extends Runner {
+final class LiveSplitRunner extends SplitRunner {
   /** Also the precision of backoffs and of the request budget's spacing. */
   private static final Duration POLL = Duration.ofMillis(50);
 
@@ -22,7 +22,7 @@ final class LiveRunner extends Runner {
   private static final long ANCHOR_MS = 20_000;
 
   private final Split split;
-  private final Driver driver;
+  private final ConnectionDriver driver;
   private final Supplier<TopicAccess> access;
   private volatile boolean checkpointed;
   private volatile long durableAtMs;
@@ -31,7 +31,8 @@ final class LiveRunner extends Runner {
   private final NavigableMap<Long, Long> lastTickByCheckpoint = new TreeMap<>();
   private long lastTickAtMs;
 
-  LiveRunner(Split split, Driver driver, Supplier<TopicAccess> access, Runnable onAvailable) {
+  LiveSplitRunner(
+      Split split, ConnectionDriver driver, Supplier<TopicAccess> access, Runnable onAvailable) {
     super(split, onAvailable);
     this.split = split;
     this.driver = driver;
@@ -63,7 +64,7 @@ final class LiveRunner extends Runner {
 
   @Override
   @Nullable Emitted next() {
-    Emitted emitted = driver.outbox().poll();
+    Emitted emitted = driver.queue().poll();
     if (emitted != null && emitted.event() instanceof Event.Tick tick) {
       lastTickAtMs = tick.at();
     }
@@ -72,7 +73,7 @@ final class LiveRunner extends Runner {
 
   @Override
   Split snapshot() {
-    return driver.outbox().snapshot();
+    return driver.queue().snapshot();
   }
 
   @Override
@@ -89,7 +90,7 @@ final class LiveRunner extends Runner {
 
   @Override
   long pendingBytes() {
-    return driver.outbox().bytes();
+    return driver.queue().bytes();
   }
 
   @Override

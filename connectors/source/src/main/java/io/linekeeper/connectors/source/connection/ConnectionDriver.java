@@ -19,10 +19,10 @@ import java.util.function.Supplier;
 
 /**
  * One connection as the rest of the job sees it. Its owner reads each topic back, starts it, and
- * then ticks it; events come out of its {@link Outbox}. Any thread may call it: one lock guards the
- * {@link ConnectionStateMachine} and all its parts.
+ * then ticks it; events come out of its {@link EventQueue}. Any thread may call it: one lock guards
+ * the {@link ConnectionStateMachine} and all its parts.
  */
-public final class Driver implements AutoCloseable {
+public final class ConnectionDriver implements AutoCloseable {
   /** How often the time is sent downstream when nothing else changes. */
   public static final long TICK_MS = 250;
 
@@ -30,23 +30,24 @@ public final class Driver implements AutoCloseable {
   private final Feed feed;
   private final List<String> channels;
   private final ConnectionClock clock;
-  private final Outbox queue;
+  private final EventQueue queue;
   private final ConnectionStateMachine machine;
   private final Tables tables;
   private List<ChannelStatus> announced = List.of();
   private long tickedAtMs;
 
-  public Driver(Feed feed, Connection connection, Split restored, Environment environment) {
+  public ConnectionDriver(
+      Feed feed, Connection connection, Split restored, DriverEnvironment environment) {
     this.feed = feed;
     this.channels = connection.channels();
     this.clock = new ConnectionClock(environment.clockMs());
-    this.queue = new Outbox(restored, environment);
+    this.queue = new EventQueue(restored, environment);
     this.machine = new ConnectionStateMachine(lock, feed, connection, queue, clock, environment);
     this.tables = machine.tables();
     environment.budget().restore(restored.requestsByDay());
   }
 
-  public Outbox outbox() {
+  public EventQueue queue() {
     return queue;
   }
 

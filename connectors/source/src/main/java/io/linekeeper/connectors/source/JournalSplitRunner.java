@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.source;
 
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Outbox;
+import io.linekeeper.connectors.source.connection.EventQueue;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.Split;
@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Emits a savepoint's rows, and then the journal's events from the savepoint's position on. */
-final class JournalRunner extends Runner {
-  private static final Logger LOG = LoggerFactory.getLogger(JournalRunner.class);
+final class JournalSplitRunner extends SplitRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(JournalSplitRunner.class);
 
   /** A running connection journals an anchor far more often than this. */
   private static final long LOOK_BACK_MS = 10 * 60_000;
@@ -32,7 +32,7 @@ final class JournalRunner extends Runner {
   private long run;
   private long position;
 
-  JournalRunner(Journal journal, Split split, long untilMs, Runnable onAvailable) {
+  JournalSplitRunner(Journal journal, Split split, long untilMs, Runnable onAvailable) {
     super(split, onAvailable);
     this.journal = journal;
     this.split = split;
@@ -115,6 +115,6 @@ final class JournalRunner extends Runner {
 
   @Override
   long pendingBytes() {
-    return queue.stream().mapToLong(emitted -> Outbox.sizeOf(emitted.event())).sum();
+    return queue.stream().mapToLong(emitted -> EventQueue.sizeOf(emitted.event())).sum();
   }
 }

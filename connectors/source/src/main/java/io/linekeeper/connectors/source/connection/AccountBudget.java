@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * evenly, since a provider's "60 a minute" may mean one a second. No day may spend more than a
  * fifth of the month, so that one bad night does not leave the next four weeks dark.
  */
-public final class Budget {
+public final class AccountBudget {
   private static final long DAY_MS = 86_400_000;
   private static final int MONTH_DAYS = 30;
   private static final int DAYS_TO_SPEND_A_MONTH = 5;
@@ -34,7 +34,7 @@ public final class Budget {
   private long nextAtMs;
 
   /** The strictest of the limits of the feeds that share the key. */
-  public Budget(List<FeedSettings> feeds) {
+  public AccountBudget(List<FeedSettings> feeds) {
     long perMinute = feeds.stream().mapToLong(FeedSettings::requestsPerMinute).min().orElseThrow();
     this.spacingMs = perMinute > 60_000 ? 0 : (60_000 + perMinute - 1) / perMinute;
     this.perMonth = feeds.stream().mapToLong(FeedSettings::requestsPerMonth).min().orElseThrow();

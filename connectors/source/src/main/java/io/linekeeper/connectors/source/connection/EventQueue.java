@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * cursor is saved only once the events before it are emitted. Socket threads add; Flink's thread
  * polls and snapshots.
  */
-public final class Outbox {
+public final class EventQueue {
   private static final int ITEM_BYTES = 256;
 
   /** While Flink takes nothing, further ticks would say nothing new. */
@@ -28,14 +28,14 @@ public final class Outbox {
 
   private final Deque<Item> items = new ArrayDeque<>();
   private final SplitState split;
-  private final Environment environment;
+  private final DriverEnvironment environment;
   private Runnable onAvailable = () -> {};
   private long bytes;
   private int ticks;
   private int drops;
   private boolean closed;
 
-  Outbox(Split restored, Environment environment) {
+  EventQueue(Split restored, DriverEnvironment environment) {
     this.split = new SplitState(restored, environment.clockMs().getAsLong());
     this.environment = environment;
   }

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.random.RandomGenerator;
 
 /** A feed of Unabated, of one board or several. */
-final class UnabatedFeed extends SimulatedFeed {
+final class SimulatedUnabatedFeed extends SimulatedFeed {
   private static final long LAG_MS = 45_000;
   private static final long PROPS_LAG_MS = 330_000;
   private static final Map<Integer, String> LEAGUES = Map.of(1, "nfl", 3, "nba");
@@ -26,7 +26,7 @@ final class UnabatedFeed extends SimulatedFeed {
   private final List<String> channels;
   private final ServerSnapshot snapshot;
 
-  UnabatedFeed(String name, Timing timing, RandomGenerator random, long nowMs) {
+  SimulatedUnabatedFeed(String name, Timing timing, RandomGenerator random, long nowMs) {
     super(name, timing, random);
     leagues = random.nextInt(6) == 0 ? List.of("nba", "nfl") : List.of("nba");
     marketTypes = random.nextInt(3) == 0 ? List.of("straight", "props") : List.of("straight");

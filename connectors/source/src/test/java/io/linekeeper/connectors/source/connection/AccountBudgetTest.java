@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class BudgetTest {
+class AccountBudgetTest {
   /** 2027-01-14T22:00:00Z. */
   private static final long NOW_MS = 1_799_964_000_000L;
 
@@ -21,7 +21,7 @@ class BudgetTest {
 
   @Test
   void feedsThatShareAKeyAreSpacedByTheStrictestLimit() {
-    Budget budget = new Budget(List.of(feed(600, 1_000), feed(60, 1_000_000)));
+    AccountBudget budget = new AccountBudget(List.of(feed(600, 1_000), feed(60, 1_000_000)));
 
     assertThat(budget.trySpend(NOW_MS)).isTrue();
     assertThat(budget.trySpend(NOW_MS + 999)).isFalse();
@@ -31,7 +31,7 @@ class BudgetTest {
 
   @Test
   void aDaySpendsAFifthOfTheMonthAndSpentDaysAgeOut() {
-    Budget budget = new Budget(List.of(feed(60, 10)));
+    AccountBudget budget = new AccountBudget(List.of(feed(60, 10)));
 
     assertThat(spendAll(budget, NOW_MS)).isEqualTo(2);
     assertThat(budget.shortage(NOW_MS)).contains("midnight UTC");
@@ -43,12 +43,12 @@ class BudgetTest {
 
   @Test
   void copiesFromSeveralSplitsAreCountedOnce() {
-    Budget before = new Budget(List.of(feed(60, 100)));
+    AccountBudget before = new AccountBudget(List.of(feed(60, 100)));
     before.trySpend(NOW_MS);
     Map<Long, Long> earlier = before.spentByDay();
     before.trySpend(NOW_MS + 1_000);
 
-    Budget restored = new Budget(List.of(feed(60, 100)));
+    AccountBudget restored = new AccountBudget(List.of(feed(60, 100)));
     restored.restore(before.spentByDay());
     restored.restore(earlier);
 
@@ -64,7 +64,7 @@ class BudgetTest {
   }
 
   private static long waitMs(String retryAfter) {
-    Budget budget = new Budget(List.of(feed(60, 100)));
+    AccountBudget budget = new AccountBudget(List.of(feed(60, 100)));
     budget.obey(
         new Reply(429, Map.of("retry-after", retryAfter), InputStream.nullInputStream()), NOW_MS);
     return LongStream.iterate(0, ms -> ms + 1_000)
@@ -73,7 +73,7 @@ class BudgetTest {
         .orElseThrow();
   }
 
-  private static long spendAll(Budget budget, long fromMs) {
+  private static long spendAll(AccountBudget budget, long fromMs) {
     return LongStream.range(0, 20)
         .filter(second -> budget.trySpend(fromMs + second * 1_000))
         .count();

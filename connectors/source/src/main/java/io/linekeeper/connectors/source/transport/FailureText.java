@@ -13,19 +13,19 @@ import javax.net.ssl.SSLException;
  * A failure whose text is fit to log and publish. Another exception's text may quote a URL, a
  * header, or what a server echoed of them, so it is passed on only where it is known not to.
  */
-final class Failure extends IOException {
+final class FailureText extends IOException {
   private static final long serialVersionUID = 1L;
 
   private static final Pattern PROXY_REFUSAL =
       Pattern.compile("Unexpected response code for CONNECT: \\d+|Failed to authenticate.*proxy");
 
-  Failure(String cause) {
+  FailureText(String cause) {
     super(cause);
   }
 
   static String describe(Throwable e) {
     String text = String.valueOf(e.getMessage());
-    if (e instanceof Failure) {
+    if (e instanceof FailureText) {
       return text;
     } else if (e instanceof UnknownHostException) {
       return "the host's name is unknown";

@@ -3,10 +3,10 @@ package io.linekeeper.connectors.source;
 import io.linekeeper.connectors.api.Connection;
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.FeedSettings;
-import io.linekeeper.connectors.source.connection.Budget;
-import io.linekeeper.connectors.source.connection.Driver;
-import io.linekeeper.connectors.source.connection.Environment;
-import io.linekeeper.connectors.source.connection.Outbox;
+import io.linekeeper.connectors.source.connection.AccountBudget;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
+import io.linekeeper.connectors.source.connection.DriverEnvironment;
+import io.linekeeper.connectors.source.connection.EventQueue;
 import io.linekeeper.connectors.source.transport.HttpTransport;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.schema.state.Split;
@@ -20,56 +20,56 @@ import org.apache.flink.metrics.MetricGroup;
  * One reader's connections to the providers, with their HTTP and Kafka clients, budgets and
  * metrics.
  */
-final class LiveRunners implements Runners {
+final class LiveSplitRunners implements SplitRunners {
   private final List<Feed> feeds;
   private final TopicAccess.Clients topics;
   private final MetricGroup metrics;
   private final Transport transport = new HttpTransport();
-  private final Map<String, Budget> budgets = new HashMap<>();
+  private final Map<String, AccountBudget> budgets = new HashMap<>();
 
-  LiveRunners(List<Feed> feeds, TopicAccess.Factory topics, MetricGroup metrics) {
+  LiveSplitRunners(List<Feed> feeds, TopicAccess.Factory topics, MetricGroup metrics) {
     this.feeds = feeds;
     this.topics = topics.forSubtask();
     this.metrics = metrics;
   }
 
   @Override
-  public Runner start(Feed feed, Connection connection, Split split, Runnable onAvailable) {
+  public SplitRunner start(Feed feed, Connection connection, Split split, Runnable onAvailable) {
     String account = feed.settings().account();
-    Budget budget =
+    AccountBudget budget =
         budgets.computeIfAbsent(
             account,
             unused ->
-                new Budget(
+                new AccountBudget(
                     feeds.stream()
                         .map(Feed::settings)
                         .filter(other -> other.account().equals(account))
                         .toList()));
     MetricGroup group =
         metrics.addGroup("feed", feed.name()).addGroup("connection", connection.name());
-    Driver driver =
-        new Driver(
+    ConnectionDriver driver =
+        new ConnectionDriver(
             feed,
             connection,
             split,
-            new Environment(
+            new DriverEnvironment(
                 transport,
                 System::currentTimeMillis,
                 new Random(),
                 feed.settings()::readApiKey,
                 budget,
-                new MetricTally(group),
-                Environment.QUEUE_BYTES,
-                Outbox::awaitRoom));
-    driver.outbox().onAvailable(onAvailable);
-    group.gauge("queueBytes", driver.outbox()::bytes);
+                new MetricCounters(group),
+                DriverEnvironment.QUEUE_BYTES,
+                EventQueue::awaitRoom));
+    driver.queue().onAvailable(onAvailable);
+    group.gauge("queueBytes", driver.queue()::bytes);
     if (budget.perMonth() != FeedSettings.UNLIMITED) {
       group.gauge("budget", budget::perMonth);
       group.gauge("budgetLeftToday", () -> budget.leftToday(System.currentTimeMillis()));
       group.gauge("budgetLeft", () -> budget.leftThisMonth(System.currentTimeMillis()));
     }
-    Runner runner =
-        new LiveRunner(split, driver, () -> topics.open(feed, split, driver), onAvailable);
+    SplitRunner runner =
+        new LiveSplitRunner(split, driver, () -> topics.open(feed, split, driver), onAvailable);
     runner.start();
     return runner;
   }

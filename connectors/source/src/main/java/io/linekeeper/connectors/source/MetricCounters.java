@@ -1,7 +1,7 @@
 package io.linekeeper.connectors.source;
 
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.Tally;
+import io.linekeeper.connectors.source.connection.Counters;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.metrics.Counter;
@@ -9,11 +9,11 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.ThreadSafeSimpleCounter;
 
 /** Counts into Flink's metrics, with the reason as a label. Any thread may add. */
-public final class MetricTally implements Tally {
+public final class MetricCounters implements Counters {
   private final MetricGroup group;
-  private final Map<String, Map<String, Counter>> counters = new ConcurrentHashMap<>();
+  private final Map<String, Map<String, Counter>> byMetricAndReason = new ConcurrentHashMap<>();
 
-  public MetricTally(MetricGroup group) {
+  public MetricCounters(MetricGroup group) {
     this.group = group;
   }
 
@@ -24,7 +24,7 @@ public final class MetricTally implements Tally {
 
   @Override
   public void add(String metric, String reason) {
-    counters
+    byMetricAndReason
         .computeIfAbsent(metric, unused -> new ConcurrentHashMap<>())
         .computeIfAbsent(
             reason,

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A split at work on a thread of its own. Flink's thread calls the methods that are not abstract.
  */
-abstract class Runner {
+abstract class SplitRunner {
   private static final long CLOSE_WAIT_MS = 10_000;
 
   private final Thread thread;
   private volatile @Nullable Throwable failure;
   private volatile boolean ended;
 
-  Runner(Split split, Runnable onAvailable) {
+  SplitRunner(Split split, Runnable onAvailable) {
     thread =
         new Thread(
             () -> {

@@ -14,15 +14,15 @@ import java.util.random.RandomGenerator;
  * @param queueBytes how much may wait for Flink before the backlog is dropped
  * @param backPressure makes the calling thread wait for room in the queue
  */
-public record Environment(
+public record DriverEnvironment(
     Transport transport,
     LongSupplier clockMs,
     RandomGenerator random,
     KeySource key,
-    Budget budget,
-    Tally tally,
+    AccountBudget budget,
+    Counters counters,
     long queueBytes,
-    Consumer<Outbox> backPressure) {
+    Consumer<EventQueue> backPressure) {
 
   /** About ten seconds of the busiest real feed, and four frames of the largest size. */
   public static final long QUEUE_BYTES = 64 << 20;
