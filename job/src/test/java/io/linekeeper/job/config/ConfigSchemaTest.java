@@ -46,18 +46,18 @@ class ConfigSchemaTest {
     assertThat(words(schema.at("/definitions/feed/properties/provider")))
         .containsExactlyInAnyOrderElementsOf(
             Providers.load().stream().map(Provider::name).toList());
-    for (Provider dialect : Providers.load()) {
-      JsonNode feed = schema.at("/definitions/" + dialect.name());
+    for (Provider provider : Providers.load()) {
+      JsonNode feed = schema.at("/definitions/" + provider.name());
       Map<String, Set<String>> described = new TreeMap<>();
       keys(feed).forEach(key -> described.put(key, words(feed.get("properties").get(key))));
       described.remove("provider");
 
-      assertThat(described).as(dialect.name()).isEqualTo(askedFor(dialect, feed));
+      assertThat(described).as(provider.name()).isEqualTo(askedFor(provider, feed));
     }
   }
 
-  /** Each key that the dialect asks for, with the words that it allows there. */
-  private static Map<String, Set<String>> askedFor(Provider dialect, JsonNode feed) {
+  /** Each key that the provider asks for, with the words that it allows there. */
+  private static Map<String, Set<String>> askedFor(Provider provider, JsonNode feed) {
     Map<String, Set<String>> asked = new TreeMap<>();
     // Sportradar's channels depend on the league, and its filters on both.
     Set<String> leagues = words(feed.at("/properties/league"));
@@ -80,7 +80,7 @@ class ConfigSchemaTest {
                     ? arguments[1]
                     : method.invoke(section, arguments);
               });
-      dialect.configure("feed", (Options) options);
+      provider.configure("feed", (Options) options);
     }
     return asked;
   }
