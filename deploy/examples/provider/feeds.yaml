@@ -1,5 +1,4 @@
-# yaml-language-server: $schema=../linekeeper.schema.json
-# The made-up feed, whose protocol is at the top of ScoresProvider.java:
+# The made-up feed, whose protocol is at the top of ScoresProvider.java. No server for it is shipped.
 #   mvn package
 #   LINEKEEPER_PLUGINS=target linekeeper check feeds.yaml
 feeds:

@@ -83,6 +83,10 @@ final class KafkaTopicAccess implements TopicAccess {
     }
     while (!ownership.isSuperseded() && !ownership.isFree(System.currentTimeMillis())) {
       inbox.receive(CLAIM_POLL);
+      if (ownership.isFree(System.currentTimeMillis())) {
+        // The shared reader may have been held up, with the older submission's next status unread.
+        readControlTopicsToEnd();
+      }
     }
     if (ownership.isSuperseded()) {
       LOG.warn(

@@ -7,7 +7,8 @@ import io.linekeeper.connectors.api.json.UnreadableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One whole message of a stream.
+ * One whole message of a stream. Its bytes are used again after {@link Session#onFrame}, so a
+ * session that keeps any of them takes a {@link Slice#copy}.
  *
  * @param event an SSE event's name; otherwise empty
  * @param id the id that this very SSE event carried, if any
@@ -41,7 +42,7 @@ public record Frame(String event, @Nullable String id, Slice data) {
                         || holdsRows(field.getValue(), false));
   }
 
-  /** Checks the data, so call it once. */
+  /** Parses the data, on every call. */
   public Json json() {
     return JsonInput.parse(data);
   }

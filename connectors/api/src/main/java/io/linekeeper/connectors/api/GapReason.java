@@ -5,18 +5,27 @@ import java.util.Locale;
 
 /** Why something may be lost. The word is what is stored and published. */
 public enum GapReason {
+  /** A first load, or a reconnect. */
   CONNECT,
+  /** A user asked for a reload. */
   RESYNC,
+  /** The provider says that it dropped changes. */
   PROVIDER_GAP,
+  /** The same, and only a snapshot brings them back. */
   RESYNC_REQUIRED,
+  /** A replay had a hole. */
   GAP_DETECTED,
   SNAPSHOT_CUT,
   UNANNOUNCED_SNAPSHOT,
+  /** The engine dropped its backlog. */
   OVERFLOW,
   UNREADABLE,
+  /** A partial update came for a key with no row. */
   UNKNOWN_KEY,
   VERSION_CONFLICT,
+  /** REST and the stream disagree on which rows exist. */
   KEYS_DIFFER,
+  /** A scope appeared whose earlier rows are not in the topic. */
   LATE_GAME,
   READ_BACK,
   DRIFT;

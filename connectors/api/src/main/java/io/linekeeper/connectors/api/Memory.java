@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What outlives an attempt and a restart. A value is stored only with the changes before it. */
 public interface Memory {
-  /** Where to resume, or null to forget. It is stored under the API key, so it may be a secret. */
+  /** Where to resume, or null to forget. It is stored encrypted, if the feed has an API key. */
   void saveCursor(@Nullable String cursor);
 
-  /** What the next session must know. It is stored as it is. */
+  /** What the next session must know. It is never encrypted. */
   void saveMemo(String memo);
 
   /** The last memo, of this session or an earlier one; empty for none. */

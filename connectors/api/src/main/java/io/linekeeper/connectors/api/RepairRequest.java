@@ -26,7 +26,7 @@ public record RepairRequest(
      * Late enough to close a gap or, with no reasons, to compare the rows that an audit met busy.
      */
     CONFIRM,
-    /** For a missing link or context, or a row in doubt. */
+    /** For a missing field, or a row in doubt. */
     CHORE,
     /** To compare a healthy topic with the provider. */
     AUDIT,

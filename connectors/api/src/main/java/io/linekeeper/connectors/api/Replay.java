@@ -1,10 +1,13 @@
 package io.linekeeper.connectors.api;
 
-/** For a provider that sends old frames again when a stream resumes from a cursor. */
+/**
+ * For a provider that sends old frames again when a stream resumes. Use {@link #hold} where they
+ * may repeat what is published, and {@link #begin} where nothing vouches that none is missing.
+ */
 public interface Replay {
   /**
    * What comes now may be a replay, with a hole anywhere. It proves nothing, and keeps the gap
-   * open. It ends by itself at a change that is stamped later than the stream's opening.
+   * open. It ends by itself at a change whose time is later than the stream's opening.
    */
   void begin();
 

@@ -8,6 +8,9 @@ public interface RequestBudget {
   /** How many requests it would allow within the given time. */
   long affordable(long withinMs);
 
-  /** How many requests can go to what is not in play, and leave half of a monthly quota alone. */
+  /**
+   * How many requests can go to scopes that are not active, and leave half of a monthly quota
+   * alone.
+   */
   long spare();
 }

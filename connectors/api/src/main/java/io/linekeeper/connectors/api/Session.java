@@ -24,8 +24,8 @@ public interface Session {
   default void onRefused(Reply reply) {}
 
   /**
-   * Throwing {@link UnreadableException} discards the frame's changes, sends the frame to rejects,
-   * abandons open snapshots and reports a gap on every channel.
+   * Throwing, best an {@link UnreadableException}, drops the frame's changes, sends it to rejects
+   * and reports a gap on every channel. In a snapshot or a held replay it also ends the attempt.
    */
   void onFrame(Frame frame);
 

@@ -20,6 +20,7 @@ import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
+import org.apache.flink.util.IOUtils;
 
 /** Takes events from its splits' runners in turn. Only {@link #signal} is for other threads. */
 final class FeedReader implements SourceReader<Emitted, FeedSplit> {
@@ -108,9 +109,8 @@ final class FeedReader implements SourceReader<Emitted, FeedSplit> {
   }
 
   @Override
-  public void close() {
-    runners.forEach(SplitRunner::close);
-    factory.close();
+  public void close() throws Exception {
+    IOUtils.closeAll(() -> IOUtils.closeAll(runners), factory::close);
   }
 
   /** Retires the split's topics that have left the configuration, and runs it if it has not. */

@@ -94,7 +94,7 @@ final class LiveSplitRunner extends SplitRunner {
   }
 
   @Override
-  void close() {
+  public void close() {
     super.close();
     driver.close();
   }

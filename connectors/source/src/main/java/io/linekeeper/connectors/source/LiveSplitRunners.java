@@ -76,7 +76,10 @@ final class LiveSplitRunners implements SplitRunners {
 
   @Override
   public void close() {
-    transport.close();
-    topics.close();
+    try {
+      transport.close();
+    } finally {
+      topics.close();
+    }
   }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A split at work on a thread of its own. Flink's thread calls the methods that are not abstract.
  */
-abstract class SplitRunner {
+abstract class SplitRunner implements AutoCloseable {
   private static final long CLOSE_WAIT_MS = 10_000;
 
   private final Thread thread;
@@ -62,7 +62,8 @@ abstract class SplitRunner {
     return ended && failure == null && pendingBytes() == 0;
   }
 
-  void close() {
+  @Override
+  public void close() {
     thread.interrupt();
     try {
       thread.join(CLOSE_WAIT_MS);

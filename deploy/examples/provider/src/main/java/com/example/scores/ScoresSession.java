@@ -6,6 +6,7 @@ import io.linekeeper.connectors.api.Frame;
 import io.linekeeper.connectors.api.Framing;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Session;
@@ -31,6 +32,11 @@ record ScoresSession(ScoresFeed feed, SessionContext context) implements Session
   }
 
   @Override
+  public void onRefused(Reply reply) {
+    context.memory().saveCursor(null);
+  }
+
+  @Override
   public void onFrame(Frame frame) {
     Table table = context.table(ScoresFeed.CHANNEL);
     switch (frame.event()) {
@@ -45,7 +51,7 @@ record ScoresSession(ScoresFeed feed, SessionContext context) implements Session
       }
     }
     // Only after the frame's changes, so that a stored cursor is never ahead of the rows.
-    if (frame.id() != null) {
+    if (frame.id() != null && Request.fitsAHeader(frame.id())) {
       context.memory().saveCursor(frame.id());
     }
   }

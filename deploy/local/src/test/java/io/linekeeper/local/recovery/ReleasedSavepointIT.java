@@ -12,7 +12,6 @@ import io.linekeeper.connectors.source.FeedSource;
 import io.linekeeper.connectors.source.TopicAccess;
 import io.linekeeper.connectors.source.connection.AccountBudget;
 import io.linekeeper.connectors.source.connection.ConnectionDriver;
-import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.connectors.source.connection.DriverEnvironment;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.Topology;
@@ -129,7 +128,7 @@ class ReleasedSavepointIT {
               new Random(1),
               () -> ReleasedSavepoint.API_KEY,
               new AccountBudget(List.of(feed.settings())),
-              Counters.NONE,
+              (metric, reason) -> {},
               DriverEnvironment.QUEUE_BYTES,
               queue -> {});
       try (ConnectionDriver driver =

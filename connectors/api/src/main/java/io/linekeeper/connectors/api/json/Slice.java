@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 
-/** A run of bytes inside an array that nobody changes any more. */
+/** A run of bytes inside an array. */
 public record Slice(byte[] array, int offset, int length) {
   public static final Slice EMPTY = of(new byte[0]);
 
@@ -19,6 +19,11 @@ public record Slice(byte[] array, int offset, int length) {
   /** These bytes alone: the array itself if the slice spans it, otherwise a copy. */
   public byte[] toArray() {
     return length == array.length ? array : Arrays.copyOfRange(array, offset, offset + length);
+  }
+
+  /** The same bytes in an array of their own. */
+  public Slice copy() {
+    return of(Arrays.copyOfRange(array, offset, offset + length));
   }
 
   public Slice prefix(int maxLength) {

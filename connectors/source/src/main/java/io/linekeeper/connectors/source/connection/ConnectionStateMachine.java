@@ -4,9 +4,9 @@ import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.CLOSED;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.CONNECTING;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.HALTED;
+import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.HOLDING;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.LOADING;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.READING_BACK;
-import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.REPLAYING;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.STREAMING;
 
 import io.linekeeper.connectors.api.Connection;
@@ -67,10 +67,10 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     BACKING_OFF,
     /** A request is under way, or waits for the budget. */
     CONNECTING,
-    /** The stream is open, and the session has not called it ready. */
+    /** The stream is open, and not yet ready: a first snapshot or a replay may be coming. */
     LOADING,
     /** The stream is ready, but its changes are held in the {@link ReplayBuffer}. */
-    REPLAYING,
+    HOLDING,
     /** Changes flow, and scans may run. */
     STREAMING,
     /** No attempt can succeed until a person has acted and asked for a resync. */
@@ -83,12 +83,12 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   private enum Transition {
     START(EnumSet.of(READING_BACK), BACKING_OFF),
     RETRY(EnumSet.of(BACKING_OFF), CONNECTING),
-    REQUEST(EnumSet.of(CONNECTING, LOADING, REPLAYING, STREAMING), CONNECTING),
+    REQUEST(EnumSet.of(CONNECTING, LOADING, HOLDING, STREAMING), CONNECTING),
     OPEN(EnumSet.of(CONNECTING), LOADING),
     READY(EnumSet.of(LOADING), STREAMING),
-    HOLD_REPLAY(EnumSet.of(STREAMING), REPLAYING),
-    END_HOLD(EnumSet.of(REPLAYING), STREAMING),
-    FAIL(EnumSet.of(CONNECTING, LOADING, REPLAYING, STREAMING), BACKING_OFF),
+    HOLD_REPLAY(EnumSet.of(STREAMING), HOLDING),
+    END_HOLD(EnumSet.of(HOLDING), STREAMING),
+    FAIL(EnumSet.of(CONNECTING, LOADING, HOLDING, STREAMING), BACKING_OFF),
     HALT(EnumSet.range(BACKING_OFF, HALTED), HALTED),
     RESYNC(EnumSet.of(BACKING_OFF, HALTED), BACKING_OFF),
     CLOSE(EnumSet.range(BACKING_OFF, HALTED), CLOSED);
@@ -330,7 +330,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
 
   @Override
   public void resumed() {
-    take(Transition.READY);
+    exchanges = take(Transition.READY) ? 0 : exchanges;
     onHoldChanged();
   }
 
@@ -424,10 +424,16 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     }
     leaveStream();
     exchanges = 0;
-    session().onEnded();
     String detail = redactor.line(String.valueOf(why.detail()));
     whileDown = new ChannelStatus(why.link(), why.reason(), detail);
     LOG.info("Feed {} is {} ({}): {}", settings.name(), why.link(), why.reason(), detail);
+    try {
+      if (session != null) {
+        session.onEnded();
+      }
+    } catch (RuntimeException e) {
+      LOG.warn("Feed {} failed to end an attempt: {}", settings.name(), redactor.cause(e));
+    }
     return true;
   }
 
@@ -445,7 +451,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
 
   private void refused(Reply reply) {
     session().onRefused(reply);
-    if (exchange == null) {
+    if (hasNoRequest()) {
       reconnect(
           "refused",
           "The provider answered HTTP " + reply.status() + " instead of opening the stream.");
@@ -457,7 +463,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     if (wasOpen) {
       session().onClose(code, reason);
     }
-    if (exchange == null) {
+    if (hasNoRequest()) {
       reconnect(
           wasOpen ? "closed" : "unreachable",
           (wasOpen ? "The stream ended" : "The provider cannot be reached")
@@ -515,7 +521,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     } else if (tables.replay().hasHole()) {
       memory.forgetCursor();
       reconnect("unreadable", "An update in the provider's replay could not be used.");
-    } else if (exchange == null) {
+    } else if (hasNoRequest()) {
       reconnect("refused", "The provider opened no stream.");
     }
   }
@@ -539,7 +545,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   }
 
   private boolean isOpen() {
-    return state == LOADING || state == REPLAYING || state == STREAMING;
+    return state == LOADING || state == HOLDING || state == STREAMING;
   }
 
   private boolean isUp() {
@@ -548,6 +554,11 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
 
   private boolean isUp(String channel) {
     return state == STREAMING && !tables.get(channel).inSnapshot();
+  }
+
+  /** Whether the session has left the attempt with nothing under way. */
+  private boolean hasNoRequest() {
+    return exchange == null;
   }
 
   private boolean waitsForBudget() {

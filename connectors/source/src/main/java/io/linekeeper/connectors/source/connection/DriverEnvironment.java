@@ -12,7 +12,8 @@ import java.util.random.RandomGenerator;
  * @param clockMs epoch milliseconds
  * @param random for jitter
  * @param queueBytes how much may wait for Flink before the backlog is dropped
- * @param backPressure makes the calling thread wait for room in the queue
+ * @param backPressure makes the calling thread wait for room in the queue. Like the clock, it is
+ *     passed in so that one thread can simulate the whole job.
  */
 public record DriverEnvironment(
     Transport transport,

@@ -215,20 +215,18 @@ final class ScanRunner {
         if (page == null) {
           page = scan.next(context);
         }
-        if (!isRunning()) {
-          return;
-        }
-        if (page == null) {
-          finish(
-              pagesRead == 0
-                  ? "it had no page to read"
-                  : scopeOpen && !scan.isPartial() ? "its last page never came" : null);
-        } else if (exchange == null && requester.trySpend(page)) {
+        if (isRunning() && page != null && exchange == null && requester.trySpend(page)) {
           sentAtMs = nowMs;
           exchange = requester.call(page, STALL_TIMEOUT, this);
         }
       } catch (RuntimeException e) {
         finish(redactor.cause(e));
+      }
+      if (isRunning() && page == null) {
+        finish(
+            pagesRead == 0
+                ? "it had no page to read"
+                : scopeOpen && !scan.isPartial() ? "its last page never came" : null);
       }
     }
 
@@ -368,7 +366,11 @@ final class ScanRunner {
 
     private void finish(@Nullable String failure) {
       stop();
-      scan.ended(failure == null, context);
+      try {
+        scan.ended(failure == null, context);
+      } catch (RuntimeException e) {
+        failure = redactor.cause(e);
+      }
       tables.flush();
       report(target.scope(), request.id(), scan.isPartial(), failure);
       if (failure == null) {

@@ -50,7 +50,7 @@ final class Tables {
   private static final Logger LOG = LoggerFactory.getLogger(Tables.class);
 
   /** Some providers' times are cut to the second, and their clocks are not quite ours. */
-  private static final long STAMP_MARGIN_MS = 1_000;
+  private static final long CLOCK_MARGIN_MS = 1_000;
 
   /** How far ahead a replay keeps its gap, so that not every frame needs a gap of its own. */
   private static final long REPLAY_GAP_STEP_MS = 250;
@@ -277,7 +277,7 @@ final class Tables {
         batchOrigin = origin;
       }
       Json body = Json.trusted(change.body());
-      if (replay.isOpen() && origin == Origin.STREAM && isStampedSinceOpen(body)) {
+      if (replay.isOpen() && origin == Origin.STREAM && wasMadeSinceOpen(body)) {
         replay.end();
       }
       BatchBuilder.check(change);
@@ -484,10 +484,10 @@ final class Tables {
     }
 
     /** A time that has not come yet shows a wrong clock, and proves nothing. */
-    private boolean isStampedSinceOpen(Json change) {
-      long stampMs = rules.version(change).modifiedMs();
-      return stampMs > silence.openedAtMs() + STAMP_MARGIN_MS
-          && stampMs <= clock.now() + STAMP_MARGIN_MS;
+    private boolean wasMadeSinceOpen(Json change) {
+      long modifiedMs = rules.version(change).modifiedMs();
+      return modifiedMs > silence.openedAtMs() + CLOCK_MARGIN_MS
+          && modifiedMs <= clock.now() + CLOCK_MARGIN_MS;
     }
   }
 }

@@ -42,9 +42,6 @@ final class FailureText extends IOException {
           ? "the proxy refused: " + text
           : "the response could not be read";
     }
-    StackTraceElement[] trace = e.getStackTrace();
-    return "handling it threw "
-        + e.getClass().getName()
-        + (trace.length > 0 ? " at " + trace[0] : "");
+    return "handling it threw " + e.getClass().getName();
   }
 }
