@@ -14,7 +14,6 @@ import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.PendingUpdates;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -125,8 +124,7 @@ final class ScanArbiter {
       take(edit, change, scan, end.at());
     } else if (change.kind() != Change.Kind.REMOVE) {
       supplement(edit, change, "older-version");
-      Slice body = change.body();
-      byte[] kept = Arrays.copyOfRange(body.array(), body.offset(), body.offset() + body.length());
+      byte[] kept = change.body().copy().array();
       edit.place(change.scope());
       edit.row.pending = new PendingUpdates(Doubt.OLDER_PAGE, kept, true, end.at(), 0);
     }

@@ -6,10 +6,12 @@ import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -46,11 +48,13 @@ final class Redactor {
     return cut(blank(bytes.prefix(4 * MAX_SAMPLE_CHARS).toString()), MAX_SAMPLE_CHARS);
   }
 
-  /** The cause of a failure. One that nobody foresaw keeps the name of its type. */
+  /** The cause of a failure. One that nobody foresaw also says where it was thrown. */
   String cause(Exception failure) {
-    boolean foreseen = failure instanceof UnreadableException || failure instanceof IOException;
-    return line(
-        foreseen && failure.getMessage() != null ? failure.getMessage() : failure.toString());
+    if (failure instanceof UnreadableException || failure instanceof IOException) {
+      return line(
+          Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName()));
+    }
+    return line(failure + " at " + Arrays.stream(failure.getStackTrace()).limit(3).toList());
   }
 
   /**

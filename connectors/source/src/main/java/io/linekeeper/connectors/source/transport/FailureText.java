@@ -42,6 +42,9 @@ final class FailureText extends IOException {
           ? "the proxy refused: " + text
           : "the response could not be read";
     }
-    return "handling it threw " + e.getClass().getName();
+    StackTraceElement[] trace = e.getStackTrace();
+    return "handling it threw "
+        + e.getClass().getName()
+        + (trace.length > 0 ? " at " + trace[0] : "");
   }
 }
