@@ -71,7 +71,7 @@ tests:
         alertname: LinekeeperHalted
         exp_alerts:
           - exp_labels: {severity: critical, feed: nba, channel: odds, state: halted}
-            exp_annotations: {summary: "nba.odds is halted until a person acts."}
+            exp_annotations: {summary: "nba.odds is halted, and may need a person."}
       - {eval_time: 20m, alertname: LinekeeperNotLive, exp_alerts: []}
 
   - name: only a lasting outage is down

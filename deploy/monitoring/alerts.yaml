@@ -22,7 +22,7 @@ groups:
         expr: linekeeper:state{state="halted"} == 1
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.feed }}.{{ $labels.channel }} is halted until a person acts."
+          summary: "{{ $labels.feed }}.{{ $labels.channel }} is halted, and may need a person."
 
       # After a handover, the older job reports the topic as down until it is cancelled.
       - alert: LinekeeperDown

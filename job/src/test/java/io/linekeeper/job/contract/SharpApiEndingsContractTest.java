@@ -5,6 +5,7 @@ import static io.linekeeper.job.contract.SharpApiScript.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.job.rig.Rig;
+import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status.State;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ class SharpApiEndingsContractTest {
     } else {
       api.stream.close(4001, "displaced by newer session");
     }
+    api.rig.advance(Duration.ofHours(1), Duration.ofMinutes(1));
     assertHalted(api, "displaced");
 
     api.rig.job().resync();
@@ -65,6 +67,48 @@ class SharpApiEndingsContractTest {
 
     assertHalted(api, reason);
     assertThat(api.status().detail()).contains(code);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          sse       | 403 | <!DOCTYPE html><html><title>Checking your browser</title></html>
+          websocket | 403 | <!DOCTYPE html><html><title>Checking your browser</title></html>
+          websocket | 404 | 404 page not found
+          sse       | 401 | ""
+          sse       | 403 | {'message':'Forbidden'}
+          websocket | 410 | {'error':{'code':410,'message':'Gone'}}
+          """)
+  void proxysRefusalIsRetried(String transport, int status, String body) {
+    SharpApiScript api = new SharpApiScript(transport).load(row("1", 110));
+    api.stream.drop();
+
+    api.rig.stream().reply(status, json(body));
+
+    assertThat(api.status().state()).isEqualTo(State.DOWN);
+    assertThat(api.status().detail()).contains("HTTP " + status, "proxy").doesNotContain("plan");
+    long refusedAtMs = api.rig.nowMs();
+    assertThat(api.rig.stream().atMs() - refusedAtMs).isLessThan(3_000);
+    api.load(row("1", 110));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      quoteCharacter = '"',
+      value = {"429, 'retryAfter':12", "429, 'retryAfter':11.5", "503, 'retry_after':12"})
+  void waitInTheBodyOfARefusedPageHoldsEveryRequestBack(int status, String wait) {
+    SharpApiScript api = new SharpApiScript("websocket", "audit-interval: 30s").load(row("1", 110));
+    Wire page = api.oddsRequest();
+    api.pass(3);
+
+    String error = "{'error':{'code':'rate_limited','limit':12,'remaining':0,%s}}".formatted(wait);
+    page.reply(status, json(error));
+    long refusedAtMs = api.rig.nowMs();
+
+    assertThat(api.oddsRequest().atMs() - refusedAtMs).isBetween(12_000L, 13_000L);
   }
 
   @OnBothTransports
@@ -251,7 +295,7 @@ class SharpApiEndingsContractTest {
   }
 
   private static void assertHalted(SharpApiScript api, String reason) {
-    api.rig.advance(Duration.ofHours(1), Duration.ofMinutes(1));
+    api.rig.advance(Duration.ofSeconds(55), Duration.ofSeconds(5));
 
     assertThat(api.status().state()).isEqualTo(State.HALTED);
     assertThat(api.status().reason()).isEqualTo(reason);

@@ -178,7 +178,7 @@ class UnabatedStreamTest {
   })
   void refusalThatNoRetryCuresHalts(String path, int status, String reason) {
     UnabatedScript unabated = new UnabatedScript().on(path, wire -> wire.reply(status, "")).start();
-    unabated.rig.advance(Duration.ofMinutes(2));
+    unabated.rig.advance(Duration.ofSeconds(50));
 
     assertThat(unabated.status().state()).isEqualTo(Status.State.HALTED);
     assertThat(unabated.status().reason()).isEqualTo(reason);

@@ -108,8 +108,13 @@ public final class MemoryJob {
   private long checkpointId;
   private Consumer<Emitted> journal = emitted -> {};
 
-  /** Restores, reads the topics back and starts. */
-  public MemoryJob(JobConfig config, World world, MemoryTopics topics, Checkpoint from) {
+  /**
+   * Restores, reads the topics back and starts.
+   *
+   * @param failover false for a new submission, which takes over no halt
+   */
+  public MemoryJob(
+      JobConfig config, World world, MemoryTopics topics, Checkpoint from, boolean failover) {
     this.config = config;
 
     this.world = world;
@@ -127,7 +132,7 @@ public final class MemoryJob {
     }
     for (Feed feed : config.feeds()) {
       AccountBudget budget = new AccountBudget(List.of(feed.settings()));
-      feed.connections().forEach(connection -> start(feed, connection, budget));
+      feed.connections().forEach(connection -> start(feed, connection, budget, failover));
     }
   }
 
@@ -295,7 +300,7 @@ public final class MemoryJob {
     return qualify(config, topic.feed(), topic.channel());
   }
 
-  private void start(Feed feed, Connection connection, AccountBudget budget) {
+  private void start(Feed feed, Connection connection, AccountBudget budget, boolean failover) {
     String name = qualify(config, feed.name(), connection.name());
     byte[] saved = restored.splits().get(name);
     Split split =
@@ -315,6 +320,12 @@ public final class MemoryJob {
             queue -> {});
     ConnectionDriver driver = new ConnectionDriver(feed, connection, split, environment);
     drivers.put(name, driver);
+    TopicId first = new TopicId(feed.name(), connection.channels().get(0));
+    topics.statuses().stream()
+        .filter(status -> status.topic().equals(first))
+        .reduce((earlier, later) -> later)
+        .filter(last -> failover && last.state() == Status.State.HALTED)
+        .ifPresent(last -> driver.halt(last.reason(), last.detail()));
     for (String channel : connection.channels()) {
       TopicId topic = new TopicId(feed.name(), channel);
       driverByTopic.put(topic, driver);

@@ -158,7 +158,7 @@ public final class Rig {
     job.kill();
     nowMs += outage.toMillis();
     checkpoint = from;
-    start();
+    start(true);
   }
 
   /** Starts again from the last checkpoint, with another configuration. */
@@ -176,7 +176,7 @@ public final class Rig {
     if (job != null) {
       job.kill();
     }
-    start();
+    start(false);
   }
 
   /** The key that is read from now on. */
@@ -195,7 +195,7 @@ public final class Rig {
     settle();
   }
 
-  private void start() {
+  private void start(boolean failover) {
     requests.clear();
     checkpointedAtMs = nowMs;
     MemoryJob.World world =
@@ -208,7 +208,7 @@ public final class Rig {
             queueBytes,
             64 << 20,
             1);
-    job = new MemoryJob(config, world, topics, checkpoint);
+    job = new MemoryJob(config, world, topics, checkpoint, failover);
     settle();
   }
 

@@ -87,7 +87,8 @@ final class Cluster {
             queueBytes,
             cacheBytes,
             parallelism);
-    job = new MemoryJob(scenario.config(), world, topics, completed.get(completed.size() - 1));
+    job =
+        new MemoryJob(scenario.config(), world, topics, completed.get(completed.size() - 1), true);
   }
 
   /** Some of each sink's unflushed records reach Kafka, and all else that is under way is lost. */

@@ -10,7 +10,7 @@ public enum LinkState {
   SILENT,
   /** Every frame received has been passed on, and every known loss reported. */
   UP,
-  /** Not retrying until a person acts. */
+  /** Refused by the provider, and tried again only slowly; or displaced, and not at all. */
   HALTED,
   /** A newer submission has claimed the topic, and this job will write no more to it. */
   SUPERSEDED,

@@ -59,6 +59,14 @@ public interface Scan {
    */
   void read(Reply reply, Output out) throws IOException;
 
+  /**
+   * Until when an error page asks for no request with this key; zero if it does not say. It is
+   * called before {@link #read} or another try. The engine obeys a Retry-After header by itself.
+   */
+  default long retryAtMs(Reply refusal, long nowMs) {
+    return 0;
+  }
+
   /** Whether it has read only part of its scope, which serves as an audit and closes no gap. */
   default boolean isPartial() {
     return false;

@@ -4,6 +4,9 @@ import java.util.function.Consumer;
 
 /** One attempt to connect: some requests, then a stream. Each waits for the request budget. */
 public interface Wire {
+  /** The reason for a halt when another client has taken the stream. */
+  String DISPLACEMENT = "displaced";
+
   /** Makes a request on the way to a stream. A network failure ends the attempt. */
   void call(Request request, Consumer<Reply> onReply);
 
@@ -28,7 +31,11 @@ public interface Wire {
   /** Ends this attempt; the next comes after a wait. The reason is a short stable word. */
   void reconnect(String reason, String detail);
 
-  /** Ends this attempt and makes no other until a resync. The detail says what a person must do. */
+  /**
+   * Ends this attempt because the provider itself has refused it, which a proxy's error page does
+   * not show. The detail says what a person must do. Further attempts come minutes apart; after
+   * {@link #DISPLACEMENT} none comes until a resync, since it would displace the other client.
+   */
   void halt(String reason, String detail);
 
   /** The current frame only answers our own ping, so it is no sign that data can flow. */

@@ -29,7 +29,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 
-/** The status says no more than the job can prove, and a halt lasts until a person acts. */
+/** The status says no more than the job can prove, and a displaced feed waits for a person. */
 @EndToEnd
 class StatusIT {
   /** Twice as long as a status is good for. */

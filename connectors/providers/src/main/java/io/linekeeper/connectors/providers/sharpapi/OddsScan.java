@@ -69,9 +69,9 @@ final class OddsScan implements Scan {
   @Override
   public void read(Reply reply, Output out) {
     pages++;
-    SharpApiError.pauseIfExhausted(reply, askedAtMs, out::pauseUntil);
+    out.pauseUntil(SharpApiError.resetAtMs(reply, askedAtMs));
     if (reply.status() != 200) {
-      restartOrFail(reply, out);
+      restartOrFail(reply);
       return;
     }
     Json page = reply.salvagedJson();
@@ -105,6 +105,11 @@ final class OddsScan implements Scan {
   }
 
   @Override
+  public long retryAtMs(Reply refusal, long nowMs) {
+    return SharpApiError.of(refusal).retryAtMs(refusal, nowMs);
+  }
+
+  @Override
   public void ended(boolean complete, SessionContext context) {
     if (complete) {
       planner.onScanned(events, rowsByEvent, !cutShort);
@@ -113,9 +118,8 @@ final class OddsScan implements Scan {
     }
   }
 
-  private void restartOrFail(Reply reply, Output out) {
+  private void restartOrFail(Reply reply) {
     SharpApiError error = SharpApiError.of(reply);
-    error.pauseIfAsked(reply, askedAtMs, out::pauseUntil);
     if (!error.code().equals("cursor_expired") || ++restarts > MAX_RESTARTS) {
       throw new UnreadableException("SharpAPI answered HTTP " + reply.status() + error.describe());
     }

@@ -3,7 +3,7 @@ package io.linekeeper.connectors.providers.sharpapi;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.UnreadableException;
-import java.util.function.LongConsumer;
+import java.math.BigDecimal;
 
 /** An error as SharpAPI words it, in a reply's body or in a frame, and the pause that it asks. */
 record SharpApiError(Json fields) {
@@ -37,6 +37,11 @@ record SharpApiError(Json fields) {
     return fields.get("code").textOr("");
   }
 
+  /** Each of SharpAPI's errors has a word as its code. A proxy's has a number, or none. */
+  boolean isSharpApis() {
+    return fields.get("code").isString() && code().matches("[a-z_]+");
+  }
+
   /** The code and the message in brackets, after a space; empty if there are none. */
   String describe() {
     String message = fields.get("message").textOr("");
@@ -49,20 +54,24 @@ record SharpApiError(Json fields) {
     return Json.of(reply.header(header).strip()).longOr(-1);
   }
 
-  static void pauseIfExhausted(Reply reply, long nowMs, LongConsumer pauseUntil) {
+  /** When the key may make its next request, if this was its last of the minute; or zero. */
+  static long resetAtMs(Reply reply, long nowMs) {
     long resetSeconds = headerNumber(reply, "X-RateLimit-Reset");
-    if (headerNumber(reply, "X-RateLimit-Remaining") == 0 && resetSeconds > 0) {
-      pauseUntil.accept(Math.min(millis(resetSeconds), nowMs + MAX_WAIT_MS));
-    }
+    return headerNumber(reply, "X-RateLimit-Remaining") == 0 && resetSeconds > 0
+        ? Math.min(millis(resetSeconds), nowMs + MAX_WAIT_MS)
+        : 0;
   }
 
-  /** The engine obeys a Retry-After header by itself, so this reads only the body. */
-  void pauseIfAsked(Reply reply, long nowMs, LongConsumer pauseUntil) {
-    long after = fields.get("retryAfter").longOr(fields.get("retry_after").longOr(0));
+  /** The end of the wait that it asks for, or zero. The engine obeys Retry-After by itself. */
+  long retryAtMs(Reply reply, long nowMs) {
+    Json asked = fields.get("retryAfter").or(fields.get("retry_after"));
+    BigDecimal number = asked.number();
+    long after = number == null ? asked.longOr(0) : (long) Math.ceil(number.doubleValue());
+    long askedMs = 0;
     if (after > 0 && reply.header("Retry-After").isEmpty()) {
-      long retryAtMs = after > EPOCH_MS_FROM ? after : nowMs + millis(after);
-      pauseUntil.accept(Math.min(retryAtMs, nowMs + MAX_WAIT_MS));
+      askedMs = after > EPOCH_MS_FROM ? after : nowMs + millis(after);
     }
+    return Math.max(resetAtMs(reply, nowMs), Math.min(askedMs, nowMs + MAX_WAIT_MS));
   }
 
   private static long millis(long seconds) {

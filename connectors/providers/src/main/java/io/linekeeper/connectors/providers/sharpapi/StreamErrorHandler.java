@@ -2,6 +2,7 @@ package io.linekeeper.connectors.providers.sharpapi;
 
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.SessionContext;
+import io.linekeeper.connectors.api.Wire;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
 import java.util.Locale;
@@ -13,9 +14,15 @@ record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTrack
     SharpApiError error = SharpApiError.of(reply);
     String cause =
         "SharpAPI refused the stream with HTTP " + reply.status() + error.describe() + ".";
+    long nowMs = context.nowMs();
     if (reply.status() == 400 && cursors.presented()) {
       // The cursor is the one part of the request that the user did not write.
       cursors.reconnectWithoutCursor("refused", cause);
+      return;
+    }
+    if (reply.status() / 100 == 4 && reply.status() != 429 && !error.isSharpApis()) {
+      String detail = "The request for a stream got HTTP " + reply.status() + " without SharpAPI's";
+      context.wire().reconnect("refused", detail + " error code. Check the URLs and any proxy.");
       return;
     }
     if (error.code().equals("too_many_streams")) {
@@ -28,8 +35,7 @@ record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTrack
       case 403 -> notEntitled(cause);
       case 404, 405, 410 -> halt("bad-request", cause, "Correct the feed's URLs or its event_id");
       default -> {
-        SharpApiError.pauseIfExhausted(reply, context.nowMs(), context.budget()::pauseUntil);
-        error.pauseIfAsked(reply, context.nowMs(), context.budget()::pauseUntil);
+        context.budget().pauseUntil(error.retryAtMs(reply, nowMs));
         context.wire().reconnect(reply.status() == 429 ? "rate-limited" : "refused", cause);
       }
     }
@@ -68,7 +74,8 @@ record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTrack
   /** Reconnecting would displace the other client, which would do the same to us, without end. */
   void onDisplaced() {
     String cause = "Another connection with this API key took its stream.";
-    halt("displaced", cause, "Stop the other client or give this feed a key of its own");
+    String remedy = "Stop the other client or give this feed a key of its own";
+    halt(Wire.DISPLACEMENT, cause, remedy + ", then resync the feed " + feed.name());
   }
 
   /**
@@ -124,7 +131,6 @@ record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTrack
   }
 
   private void halt(String reason, String cause, String remedy) {
-    String detail = cause + " " + remedy + ", then resync the feed " + feed.name() + ".";
-    context.wire().halt(reason, detail);
+    context.wire().halt(reason, cause + " " + remedy + ".");
   }
 }

@@ -109,7 +109,7 @@ final class PushSubscription {
       context.budget().pauseUntil(context.nowMs() + refusal.pauseMs);
       wire.reconnect(refusal.reason, refusal.detail(status));
     } else if (offeredId.isEmpty()) {
-      wire.halt(refusal.reason, refusal.detail(status) + " Then resync the feed.");
+      wire.halt(refusal.reason, refusal.detail(status));
     } else {
       context.memory().saveCursor(null);
       wire.reconnect(

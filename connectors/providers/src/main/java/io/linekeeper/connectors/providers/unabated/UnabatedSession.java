@@ -75,12 +75,12 @@ final class UnabatedSession implements Session {
   /** Halts if the reply says that no retry can help with this key. */
   private boolean haltIfDenied(Reply reply) {
     if (reply.status() == 401) {
-      wire.halt("bad-key", "Unabated does not accept the API key. Correct it, then resync.");
+      wire.halt("bad-key", "Unabated does not accept the API key. Correct it.");
     } else if (reply.status() == 403) {
       wire.halt(
           "forbidden",
           "The Unabated key is inactive, or its tier has no streaming, which needs Concierge or"
-              + " Enterprise. Check the account, then resync.");
+              + " Enterprise. Check the account.");
     }
     return reply.status() == 401 || reply.status() == 403;
   }

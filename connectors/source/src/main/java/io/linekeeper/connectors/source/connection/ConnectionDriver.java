@@ -90,10 +90,10 @@ public final class ConnectionDriver implements AutoCloseable {
     }
   }
 
-  /** Stays disconnected until a resync, as before the failover. Call it before read-back. */
+  /** Goes on with the halt that a status from before the failover has. Call it before read-back. */
   public void halt(String reason, String detail) {
     synchronized (lock) {
-      machine.halt(reason, detail);
+      machine.restoreHalt(reason, detail);
     }
   }
 

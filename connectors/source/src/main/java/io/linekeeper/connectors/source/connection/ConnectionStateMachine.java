@@ -3,6 +3,7 @@ package io.linekeeper.connectors.source.connection;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.BACKING_OFF;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.CLOSED;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.CONNECTING;
+import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.DISPLACED;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.HALTED;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.HOLDING;
 import static io.linekeeper.connectors.source.connection.ConnectionStateMachine.State.LOADING;
@@ -73,8 +74,10 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     HOLDING,
     /** Changes flow, and scans may run. */
     STREAMING,
-    /** No attempt can succeed until a person has acted and asked for a resync. */
+    /** The provider has refused us, and is asked again when the {@link HaltSchedule} says. */
     HALTED,
+    /** Another client has the stream, and would be displaced in turn. Only a resync ends this. */
+    DISPLACED,
     /** The job is stopping, or a newer submission has taken over. */
     CLOSED
   }
@@ -89,9 +92,11 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     HOLD_REPLAY(EnumSet.of(STREAMING), HOLDING),
     END_HOLD(EnumSet.of(HOLDING), STREAMING),
     FAIL(EnumSet.of(CONNECTING, LOADING, HOLDING, STREAMING), BACKING_OFF),
-    HALT(EnumSet.range(BACKING_OFF, HALTED), HALTED),
-    RESYNC(EnumSet.of(BACKING_OFF, HALTED), BACKING_OFF),
-    CLOSE(EnumSet.range(BACKING_OFF, HALTED), CLOSED);
+    HALT(EnumSet.range(BACKING_OFF, STREAMING), HALTED),
+    RETRY_HALTED(EnumSet.of(HALTED), CONNECTING),
+    DISPLACE(EnumSet.range(BACKING_OFF, HALTED), DISPLACED),
+    RESYNC(EnumSet.of(BACKING_OFF, HALTED, DISPLACED), BACKING_OFF),
+    CLOSE(EnumSet.range(BACKING_OFF, DISPLACED), CLOSED);
 
     @SuppressWarnings("ImmutableEnumChecker") // Nothing changes it.
     final Set<State> from;
@@ -108,6 +113,9 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   record ChannelStatus(LinkState link, @Nullable String reason, @Nullable String detail) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionStateMachine.class);
+
+  private static final ChannelStatus ABOUT_TO_CONNECT =
+      new ChannelStatus(LinkState.DOWN, "connecting", "Connecting to the provider.");
 
   /** A session that goes round in circles is sent to the backoff. */
   private static final int MAX_EXCHANGES = 10;
@@ -131,6 +139,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   private final ScanRunner scans;
   private final SessionContext context = new Context();
   private final Backoff backoff;
+  private final HaltSchedule halts;
 
   /**
    * The provider acknowledges each attempt that then overflows, so this one is not reset by that.
@@ -172,6 +181,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     this.memory = new SessionMemory(queue, tables);
     this.scans = new ScanRunner(lock, context, requester, tables, queue, clock, redactor);
     this.backoff = new Backoff(environment.random());
+    this.halts = new HaltSchedule(environment.budget().perMonth());
     this.overflowBackoff = new Backoff(environment.random());
   }
 
@@ -206,7 +216,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
           "The stream's changes arrive more than 10 s after the provider made them.");
     } else if (isUp(channel)) {
       return new ChannelStatus(LinkState.UP, shortage == null ? null : "budget", shortage);
-    } else if (isOpen()) {
+    } else if (isOpen() && whileDown.link() != LinkState.HALTED) {
       return new ChannelStatus(
           LinkState.SETTLING,
           "loading",
@@ -231,11 +241,17 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   void start() {
     ChannelStatus before = whileDown;
     take(Transition.START);
-    whileDown = new ChannelStatus(LinkState.DOWN, "connecting", "Connecting to the provider.");
+    whileDown = ABOUT_TO_CONNECT;
     startSession();
     if (before.link() == LinkState.HALTED) {
-      endAttempt(Transition.HALT, before);
+      String detail = String.valueOf(before.detail());
+      halt(String.valueOf(before.reason()), detail, () -> halts.restore(detail, clock.now()));
     }
+  }
+
+  /** A halt from before a failover takes effect at the start. */
+  void restoreHalt(String reason, String detail) {
+    whileDown = new ChannelStatus(LinkState.HALTED, reason, detail);
   }
 
   void tick() {
@@ -243,8 +259,14 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     // Waiting for the queue keeps memory bounded through any outage, and puts read-back first.
     if (nowMs >= retryAtMs && queue.isDrained() && take(Transition.RETRY)) {
       connect();
+    } else if (halts.isDue(nowMs) && queue.isDrained() && take(Transition.RETRY_HALTED)) {
+      // The topics stay halted until a stream is ready, so that a vain try ends no alert.
+      whileDown = new ChannelStatus(LinkState.HALTED, whileDown.reason(), halts.whileTrying());
+      // A replay would not bring the rows that a new plan adds, nor remove those that it lacks.
+      memory.forgetCursor();
+      connect();
     }
-    if (isRunning() && state != HALTED) {
+    if (isRunning() && state != HALTED && state != DISPLACED) {
       callSession(
           () -> {
             sendIfAffordable();
@@ -281,6 +303,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     if (take(Transition.RESYNC)) {
       whileDown = new ChannelStatus(LinkState.DOWN, "resync", detail);
       backoff.reset();
+      halts.reset();
       retryAtMs = clock.now() + backoff.nextDelayMs();
       memory.forgetCursor();
       tables.expectFullLoad();
@@ -330,7 +353,9 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
 
   @Override
   public void resumed() {
-    exchanges = take(Transition.READY) ? 0 : exchanges;
+    if (take(Transition.READY)) {
+      whileDown = ABOUT_TO_CONNECT;
+    }
     onHoldChanged();
   }
 
@@ -344,12 +369,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
 
   @Override
   public void halt(String reason, String detail) {
-    ChannelStatus halted = new ChannelStatus(LinkState.HALTED, reason, detail);
-    if (state == READING_BACK) {
-      // A halt from before a failover takes effect at the start.
-      whileDown = halted;
-    }
-    endAttempt(Transition.HALT, halted);
+    halt(reason, detail, () -> halts.halted(redactor.line(detail), clock.now()));
   }
 
   @Override
@@ -435,6 +455,16 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
       LOG.warn("Feed {} failed to end an attempt: {}", settings.name(), redactor.cause(e));
     }
     return true;
+  }
+
+  private void halt(String reason, String detail, Runnable schedule) {
+    ChannelStatus halted = new ChannelStatus(LinkState.HALTED, reason, detail);
+    if (reason.equals(DISPLACEMENT)) {
+      endAttempt(Transition.DISPLACE, halted);
+    } else if (endAttempt(Transition.HALT, halted)) {
+      schedule.run();
+      whileDown = new ChannelStatus(LinkState.HALTED, reason, halts.whileWaiting());
+    }
   }
 
   /** Closes the socket, if there is one, and gives up all that depended on it. */

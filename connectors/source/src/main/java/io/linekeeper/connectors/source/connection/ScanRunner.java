@@ -15,6 +15,7 @@ import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ScanKind;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -49,6 +50,7 @@ final class ScanRunner {
 
   private static final long NEW_REQUEST_MS = 2_000;
   private static final int MAX_RUNNING = 16;
+  private static final int MAX_ERROR_BYTES = 64 << 10;
   private static final int THROTTLED_TRIES = 3;
   private static final long THROTTLED_PAUSE_MS = 2_000;
 
@@ -169,6 +171,19 @@ final class ScanRunner {
     return tables.get(target.topic().channel()).scope(target.scope());
   }
 
+  /** An error is read twice, and its status counts even if its body was cut off. */
+  private static byte[] errorBody(Reply reply) {
+    try {
+      return reply.body().readNBytes(MAX_ERROR_BYTES);
+    } catch (IOException e) {
+      return new byte[0];
+    }
+  }
+
+  private static Reply withBody(Reply reply, byte[] body) {
+    return new Reply(reply.status(), reply.headers(), new ByteArrayInputStream(body));
+  }
+
   private final class RunningScan implements Transport.ReplyListener, Scan.Output {
     final Target target;
     final RepairRequest request;
@@ -232,11 +247,16 @@ final class ScanRunner {
 
     @Override
     public void onReply(Reply reply) {
-      if (retriesLater(reply)) {
-        return;
-      }
       try {
-        scan.read(reply, this);
+        if (reply.status() < 400) {
+          scan.read(reply, this);
+        } else {
+          byte[] body = errorBody(reply);
+          if (retriesLater(withBody(reply, body))) {
+            return;
+          }
+          scan.read(withBody(reply, body), this);
+        }
         pageEnded(null);
       } catch (IOException | RuntimeException e) {
         pageEnded(e);
@@ -334,7 +354,9 @@ final class ScanRunner {
     private boolean retriesLater(Reply reply) {
       synchronized (lock) {
         long nowMs = clock.now();
-        boolean told = requester.obeyRetryAfter(reply);
+        long retryAtMs = scan.retryAtMs(reply, nowMs);
+        requester.pauseUntil(retryAtMs);
+        boolean told = requester.obeyRetryAfter(reply) || retryAtMs > nowMs;
         if (reply.status() != 429 || ++throttled >= THROTTLED_TRIES) {
           return !isRunning();
         }
