@@ -1,8 +1,13 @@
 package io.linekeeper.job.config;
 
 import java.io.ByteArrayInputStream;
-import java.nio.charset.CharacterCodingException;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -22,6 +27,12 @@ final class YamlDocument {
 
   private static final int MAX_ALIASES = 200;
 
+  /** They look like a space, or like nothing, but YAML takes them for part of a word. */
+  private static final Pattern FALSE_SPACE = Pattern.compile("[\\p{Zs}\\u200b&&[^ ]]");
+
+  private static final Pattern QUOTED_OR_COMMENT =
+      Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|'[^']*+'|(?:^|[ \\t])#.*");
+
   private YamlDocument() {}
 
   static Node parse(String file, byte[] bytes) {
@@ -33,17 +44,19 @@ final class YamlDocument {
     options.setMaxAliasesForCollections(MAX_ALIASES);
     Node root;
     try {
-      root = new Yaml(options).compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
+      StringWriter text = new StringWriter();
+      new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+      refuseFalseSpaces(file, text.toString().lines().toList());
+      root = new Yaml(options).compose(new StringReader(text.toString()));
     } catch (MarkedYAMLException e) {
       boolean unfinished = String.valueOf(e.getContext()).matches(".*(simple key|quoted|flow).*");
       Mark mark =
           unfinished && e.getContextMark() != null ? e.getContextMark() : e.getProblemMark();
-      throw new ConfigException(
-          file, mark.getLine() + 1, "This is not valid YAML. " + advice(e, mark));
-    } catch (YAMLException e) {
+      throw new ConfigException(file, mark.getLine() + 1, "This is not valid YAML. " + advice(e));
+    } catch (YAMLException | IOException e) {
       throw new ConfigException(
           file,
-          e instanceof ReaderException || e.getCause() instanceof CharacterCodingException
+          e instanceof ReaderException || e instanceof IOException
               ? "It is not UTF-8 text, or holds a control character. Save it as plain UTF-8."
               : "It nests deeper than %d levels or has over %d aliases. Flatten it."
                   .formatted(MAX_DEPTH, MAX_ALIASES));
@@ -54,15 +67,29 @@ final class YamlDocument {
     return root;
   }
 
+  /** The parser would blame a later line, or take a key and its value for one word. */
+  private static void refuseFalseSpaces(String file, List<String> lines) {
+    for (int i = 0; i < lines.size(); i++) {
+      Matcher space = FALSE_SPACE.matcher(QUOTED_OR_COMMENT.matcher(lines.get(i)).replaceAll(""));
+      if (space.find()) {
+        char found = space.group().charAt(0);
+        String kind = found == '\u00a0' || found == '\u202f' ? "a non-breaking" : "an unusual";
+        throw new ConfigException(
+            file,
+            i + 1,
+            "The line has %s space (U+%04X), as web pages do. Type a plain space instead."
+                .formatted(kind, (int) found));
+      }
+    }
+  }
+
   /** The parser's own words are never passed on, since they quote the text. */
-  private static String advice(MarkedYAMLException e, Mark mark) {
+  private static String advice(MarkedYAMLException e) {
     String said = (e.getContext() + " " + e.getProblem()).toLowerCase(Locale.ROOT);
     if (said.contains("(tab)")) {
       return "Indent with spaces, not tabs.";
     } else if (said.contains("'`'")) {
       return "Remove the ``` lines around it, or quote a value that starts with a backtick.";
-    } else if (mark.get_snippet().indexOf('\u00a0') >= 0) {
-      return "The line has a non-breaking space, as web pages do. Type a plain space instead.";
     } else if (said.contains("single document")) {
       return "A second document starts here; remove the --- line.";
     } else if (said.contains("escape")) {
