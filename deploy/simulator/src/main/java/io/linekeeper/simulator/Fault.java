@@ -12,7 +12,7 @@ public interface Fault {
     MISLEADING,
     /** It goes on until the provider is calmed, and a client can only withhold its trust. */
     LASTING,
-    /** A client must stop until a person acts. */
+    /** A client must halt: it is refused until the provider is calmed, or displaced. */
     HALTING
   }
 

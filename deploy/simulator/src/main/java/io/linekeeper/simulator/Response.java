@@ -15,6 +15,11 @@ public record Response(int status, Map<String, String> headers, String body) {
     return of(status, "application/json", body.toString());
   }
 
+  /** What a proxy in front of a provider sends in its place. */
+  public static Response browserCheck() {
+    return of(403, "text/html", "<!DOCTYPE html><html><title>Checking your browser</title></html>");
+  }
+
   public Response withHeader(String name, String value) {
     Map<String, String> more = new LinkedHashMap<>(headers);
     more.put(name, value);

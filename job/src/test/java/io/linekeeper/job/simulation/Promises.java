@@ -126,8 +126,8 @@ final class Promises {
     oracle.onRestart();
   }
 
-  boolean isHalted() {
-    return last != null && last.state() == State.HALTED;
+  boolean isDisplaced() {
+    return last != null && last.state() == State.HALTED && "displaced".equals(last.reason());
   }
 
   /** What keeps the topic from being live and right since the given time; null if nothing does. */

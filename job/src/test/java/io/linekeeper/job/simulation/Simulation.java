@@ -221,7 +221,7 @@ final class Simulation {
         touchAtMs = clock.nowMs() + Math.min(LONGEST_TOUCH_MS, FIRST_TOUCH_MS + calmMs);
         touchEveryScope();
       }
-      if (consumers.topics().stream().anyMatch(topic -> topic.promises.isHalted())) {
+      if (consumers.topics().stream().anyMatch(topic -> topic.promises.isDisplaced())) {
         cluster.resync();
       }
       cluster.step();

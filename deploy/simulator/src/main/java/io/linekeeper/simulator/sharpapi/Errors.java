@@ -16,6 +16,11 @@ final class Errors {
     return Response.json(status, Json.object().set("error", describe(code)));
   }
 
+  static Response rateLimitedWithNoHeader(long waitSeconds) {
+    ObjectNode error = describe("rate_limited").put("remaining", 0).put("retryAfter", waitSeconds);
+    return Response.json(429, Json.object().set("error", error));
+  }
+
   /** {@code retryAfter} is in seconds, but {@code retry_after} is a time in epoch milliseconds. */
   static Response rateLimited(long waitSeconds, long nowMs) {
     ObjectNode error =

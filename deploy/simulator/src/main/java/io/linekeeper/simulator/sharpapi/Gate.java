@@ -62,6 +62,9 @@ final class Gate {
     if (channels.isEmpty()) {
       return refuse(400, "validation_error");
     }
+    if (armed.fires(SharpApiFault.PROXY_REFUSAL)) {
+      return Optional.of(Response.browserCheck());
+    }
     if (armed.isArmed(SharpApiFault.NO_STREAM_SLOTS)) {
       return refuse(429, "too_many_streams");
     }

@@ -64,7 +64,11 @@ final class OddsDesk implements Desk {
     for (Game game : slate.games()) {
       gameFields.add(
           Rows.about(game)
-              .put("event_start_time", Instant.ofEpochMilli(game.startMs()).toString()));
+              .put(
+                  "event_uuid",
+                  "%016x".formatted(Rows.eventId(game).hashCode() * 0x9E3779B97F4A7C15L))
+              .put("event_start_time", Instant.ofEpochMilli(game.startMs()).toString())
+              .set("sport_ref", Rows.reference("basketball", "name", "Basketball", 4)));
     }
     String stamp = store.stamp(nowMs);
     for (Book book : slate.books()) {
@@ -157,6 +161,7 @@ final class OddsDesk implements Desk {
             .put("line", 10.5 + random.nextInt(20))
             .put("is_player_prop", true)
             .put("player_name", player);
+    row.set("market_ref", Rows.reference("player_points", "label", "player points", 9));
     store.apply(ODDS, id, row, nowMs);
     return id;
   }
@@ -240,11 +245,21 @@ final class OddsDesk implements Desk {
       row.put("selection", first ? offer.game.home() : offer.game.away())
           .put("selection_type", first ? "home" : "away");
     }
+    String market = row.path("market_type").asText();
+    row.set(
+        "market_ref",
+        Rows.reference(market, "label", market.replace('_', ' '), offer.market.ordinal() + 1));
+    row.set(
+        "sportsbook_ref",
+        Rows.reference(offer.book.slug(), "label", offer.book.name(), offer.book.id()));
+    Rows.linked(row, offer.game, offer.id(first));
     return Rows.priced(row, offer.game.price(offer.market, first, random))
         .put("is_active", true)
         .put("is_main_line", true)
         .put("is_alternate_line", false)
         .put("is_player_prop", false)
+        .put("is_stale_pregame_price", false)
+        .put("is_impossible_scoreline", false)
         .put("max_bet", 2_000)
         .put("timestamp", stamp);
   }

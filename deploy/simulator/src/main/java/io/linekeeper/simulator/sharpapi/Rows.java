@@ -42,6 +42,18 @@ final class Rows {
         .put("odds_probability", Prices.probability(american));
   }
 
+  /** How a book names a bet, and the link to it. */
+  static ObjectNode linked(ObjectNode row, Game game, String oddsId) {
+    return row.put("deep_link", "https://links.example/api/v1/deeplink/" + oddsId)
+        .put("external_event_id", "x" + game.index())
+        .put("market_id", "m" + oddsId)
+        .put("selection_id", "s" + oddsId);
+  }
+
+  static ObjectNode reference(String id, String labelField, String label, long number) {
+    return Json.object().put("id", id).put(labelField, label).put("numerical_id", number);
+  }
+
   private static String slug(String team) {
     return team.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
   }

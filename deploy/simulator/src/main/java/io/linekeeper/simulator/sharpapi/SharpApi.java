@@ -234,6 +234,7 @@ public final class SharpApi extends SimulatedProvider {
           CURSOR_TOO_OLD,
           OTHER_INSTANCE,
           GAP_TOO_LARGE,
+          PROXY_REFUSAL,
           UNKNOWN_FALLBACK_REASON -> {
         disconnectAndChange(nowMs);
         armed.arm(fault, 1);
@@ -268,7 +269,7 @@ public final class SharpApi extends SimulatedProvider {
           odds.moveLimitThenPrices(() -> armed.arm(TransportFault.SILENT_LOSS, 1), nowMs);
       case NAN_ROW, DEEP_ROW ->
           odds.moveAfter(key -> makeUnreadable(key, fault == SharpApiFault.DEEP_ROW), nowMs);
-      case CURSOR_EXPIRED, FALSE_EMPTY_PAGE -> armed.arm(fault, 1);
+      case CURSOR_EXPIRED, FALSE_EMPTY_PAGE, WAIT_IN_BODY -> armed.arm(fault, 1);
       case DISPLACED -> toAll(Subscriber::displace);
       case BAD_KEY -> lockOut(fault, "invalid_api_key", 4001, "authentication failed");
       case ENTITLEMENT_LOST -> lockOut(fault, "tier_restricted", 4003, "entitlements changed");

@@ -17,6 +17,10 @@ public enum SharpApiFault implements Fault {
   OUTAGE,
   /** A restart after which the next snapshot is cut after its first chunk. */
   CUT_SNAPSHOT,
+  /** Cuts the streams and loses changes; the next connection gets a proxy's 403, in HTML. */
+  PROXY_REFUSAL,
+  /** The next REST page is a 429 that names its wait only in the body. */
+  WAIT_IN_BODY,
   /** Closes with 1000. */
   CLEAN_CLOSE,
   /** Closes with a code that the provider does not document. */

@@ -122,7 +122,9 @@ final class Fixtures {
     truth.apply(channel).put(key, row, nowMs);
     if (channel.equals("events")) {
       int leagueId = row.path("leagueId").asInt();
-      stream.accept(new Update(Update.Type.EVENT, leagueId, Json.object(), List.of(row)));
+      ObjectNode streamed =
+          row.deepCopy().set("eventTeams", Spelling.nameless(row.path("eventTeams")));
+      stream.accept(new Update(Update.Type.EVENT, leagueId, Json.object(), List.of(streamed)));
     } else if (channel.equals("sources")) {
       ObjectNode streamed = row.deepCopy().without("disabledMarketTypeIds");
       stream.accept(new Update(Update.Type.SOURCE, 0, Json.object(), List.of(streamed)));

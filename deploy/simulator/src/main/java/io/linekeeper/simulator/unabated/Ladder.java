@@ -13,7 +13,10 @@ final class Ladder {
   private enum Identity {
     OWN_ID,
     PARENTS_ID,
-    /** Such a ladder also has a null entry, and timestamps that mean "not set". */
+    /**
+     * Such a ladder also has a null entry, a rung at the main points, null market ids, and
+     * timestamps that mean "not set".
+     */
     NO_ID
   }
 
@@ -49,16 +52,20 @@ final class Ladder {
       if (i == withdrawn) {
         continue;
       }
+      double step = identity == Identity.NO_ID && i == 1 ? 0 : STEPS[i];
       ObjectNode rung = ladder.addObject();
       rung.put("marketSourceId", line.path("marketSourceId").asLong());
-      rung.put("points", line.path("points").asDouble() + STEPS[i]);
-      rung.put("price", Prices.american(0.5 + 0.03 * STEPS[i] + 0.04 * random.nextDouble()));
+      rung.put("points", line.path("points").asDouble() + step);
+      rung.put("price", Prices.american(0.5 + 0.03 * step + 0.04 * random.nextDouble()));
       rung.put("statusId", 1).put("disabled", false).putNull("liquidity");
       Versions.stamp(rung, versionMs, versionMs);
       switch (identity) {
         case OWN_ID -> rung.put("marketLineId", 10 * lineId + i).put("alternateNumber", i + 1);
         case PARENTS_ID -> rung.put("marketLineId", lineId).put("alternateNumber", 1);
-        case NO_ID -> rung.put("alternateNumber", 0).put("modifiedOn", "0001-01-01T00:00:00");
+        case NO_ID ->
+            rung.putNull("marketId")
+                .put("alternateNumber", 0)
+                .put("modifiedOn", "0001-01-01T00:00:00");
       }
     }
     if (identity == Identity.NO_ID) {

@@ -30,6 +30,10 @@ final class Spelling {
 
   static ObjectNode streamed(ObjectNode line) {
     ObjectNode copy = line.deepCopy().remove(REST_ONLY);
+    if (line.path("price").isInt() && line.path("marketSourceId").asInt() % 2 == 0) {
+      // Some books' whole prices come as -110.0.
+      copy.put("price", line.path("price").asDouble());
+    }
     for (JsonNode alternate : copy.path("alternateLines")) {
       if (alternate instanceof ObjectNode rung) {
         rung.remove(REST_ONLY);
@@ -74,6 +78,8 @@ final class Spelling {
       boolean same =
           switch (name) {
             case "market" -> sameMarket(expected, actual);
+            case "eventTeams" ->
+                Json.same(expected, actual) || Json.same(nameless(expected), actual);
             case "alternateLines" -> sameLadder(expected, actual);
             default ->
                 published.hasNonNull(name)
@@ -101,6 +107,13 @@ final class Spelling {
       }
     }
     return true;
+  }
+
+  /** An event's teams as the stream gives them, which is all that a client has until REST's. */
+  static JsonNode nameless(JsonNode teams) {
+    JsonNode copy = teams.deepCopy();
+    copy.forEach(team -> ((ObjectNode) team).remove("name"));
+    return copy;
   }
 
   private static boolean sameLadder(JsonNode truth, JsonNode published) {

@@ -162,6 +162,8 @@ public final class Unabated extends SimulatedProvider {
       peer.respond(Response.json(401, Json.object().put("message", "Missing or invalid API key")));
     } else if (!request.method().equals(subscribing ? "POST" : "GET")) {
       peer.respond(Envelope.failure(405, "Method not allowed"));
+    } else if (streaming && armed.fires(UnabatedFault.PROXY_REFUSAL)) {
+      peer.respond(Response.browserCheck());
     } else if (streaming) {
       connect(request, peer, nowMs);
     } else if (armed.fires(UnabatedFault.SUCCESS_FALSE)) {
@@ -192,6 +194,11 @@ public final class Unabated extends SimulatedProvider {
         subscriptions.forgetEvents();
       }
       case SUBSCRIPTION_EXPIRED -> subscriptions.expireAll();
+      case PROXY_REFUSAL -> {
+        inject(TransportFault.DROPPED_CONNECTION, nowMs);
+        changeSeveral(nowMs);
+        armed.arm(fault, 1);
+      }
       case SUCCESS_FALSE -> armed.arm(fault, 1);
       case UNKNOWN_EVENT ->
           subscriptions.broadcast(

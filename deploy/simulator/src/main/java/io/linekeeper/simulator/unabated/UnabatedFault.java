@@ -10,6 +10,8 @@ public enum UnabatedFault implements Fault {
   LOST_CURSOR(Kind.RECOVERABLE),
   /** Streams end, and their signed URLs answer 401 from now on. */
   SUBSCRIPTION_EXPIRED(Kind.RECOVERABLE),
+  /** Streams are cut and rows change; the next stream gets a proxy's 403, in HTML. */
+  PROXY_REFUSAL(Kind.RECOVERABLE),
   /** The next REST reply is a 200 with {@code success:false}. */
   SUCCESS_FALSE(Kind.RECOVERABLE),
   /** An event of a type that no client knows. */

@@ -15,6 +15,9 @@ final class Versions {
   private static final DateTimeFormatter ZONELESS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'4102'").withZone(ZoneOffset.UTC);
 
+  private static final DateTimeFormatter ZONED =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'18Z'").withZone(ZoneOffset.UTC);
+
   private final Map<String, Long> latestMs = new HashMap<>();
 
   long next(String key, long nowMs) {
@@ -29,12 +32,10 @@ final class Versions {
     return Instant.ofEpochMilli(atMs).toString();
   }
 
-  /** Every other book's timestamps have seven fraction digits and no zone. */
+  /** Every other book's timestamps have seven fraction digits and no zone; the rest have five. */
   static void stamp(ObjectNode row, long sequenceAtMs, long modifiedAtMs) {
     boolean zoneless = row.path("marketSourceId").asLong(1) % 2 == 0;
     row.put("sequenceNumber", sequenceAtMs - SEQUENCE_LEAD_MS);
-    row.put(
-        "modifiedOn",
-        zoneless ? ZONELESS.format(Instant.ofEpochMilli(modifiedAtMs)) : timestamp(modifiedAtMs));
+    row.put("modifiedOn", (zoneless ? ZONELESS : ZONED).format(Instant.ofEpochMilli(modifiedAtMs)));
   }
 }
