@@ -138,7 +138,8 @@ final class ScopeProof {
   }
 
   static void addGap(ScopeState state, Event.Gap gap) {
-    state.gapDetail = state.hasGap() ? state.gapDetail : gap.detail();
+    boolean keepsDetail = state.hasGap() && gap.reason() != GapReason.FORBIDDEN;
+    state.gapDetail = keepsDetail ? state.gapDetail : gap.detail();
     state.gapReasons.add(gap.reason());
     state.gapUntil = Math.max(state.gapUntil, gap.until());
     state.urgentAt = Math.max(state.urgentAt, gap.urgent() ? gap.at() : 0);
@@ -280,8 +281,7 @@ final class ScopeProof {
             ? " " + obstacle
             : failure != null ? " The last scan" + of + " failed: " + failure : "";
     return state.hasGap()
-        ? StateWithReason.syncing(
-            state.gapReasons.iterator().next().word(), state.gapDetail + hindrance)
+        ? StateWithReason.syncing(leadingReason().word(), state.gapDetail + hindrance)
         : StateWithReason.syncing(
             "audit-overdue", "No audit" + of + " has succeeded for two intervals." + hindrance);
   }
@@ -305,6 +305,13 @@ final class ScopeProof {
     long intervalMs = overdueAt != 0 ? overdueIntervalMs : listing.auditIntervalMs();
     long since = now - 2 * intervalMs;
     return intervalMs > 0 && comparedAt < since ? since : 0;
+  }
+
+  /** The first, unless the provider has since refused the scope, which explains the rest. */
+  private GapReason leadingReason() {
+    return state.gapReasons.contains(GapReason.FORBIDDEN)
+        ? GapReason.FORBIDDEN
+        : state.gapReasons.iterator().next();
   }
 
   private void succeeded(Event.Outcome outcome, long now) {

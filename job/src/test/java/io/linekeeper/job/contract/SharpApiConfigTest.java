@@ -26,7 +26,9 @@ class SharpApiConfigTest {
           filters: {league: ' , '}                           | would let every row in
           filters: {min_ev: [1, 2]}                          | one number
           filters: {min_odds: evens}                         | one number
-          filters: {market: moneyline, market_type: total}   | Keep one
+          filters: {market: moneyline, market_type: run_line} | Keep one
+          filters: {market: [moneyline, Spread]}             | spread is a group
+          transport: sse, filters: {market_type: main}       | List market types
           filters: {season_type: Preseason}                  | set transport: sse
           transport: sse, filters: {min_odds: -200}          | set transport: websocket
           transport: sse, filters: {season_type: Playoffs}   | Use Preseason or Regular Season

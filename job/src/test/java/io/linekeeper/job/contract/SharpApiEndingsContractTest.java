@@ -201,7 +201,7 @@ class SharpApiEndingsContractTest {
     SharpApiScript api = new SharpApiScript(transport).load(row("1", 110));
 
     api.send("error", "{'code':'" + (api.sse ? "upstream_error" : "invalid_message") + "'}");
-    api.send("filter_warning", "{'invalid':{'league':['xfl']}}").pass(10);
+    api.pass(10);
 
     assertThat(api.status().state()).isEqualTo(State.LIVE);
     assertThat(api.rig.wires()).hasSize(1);

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 /** Plays SharpAPI to a rig, on either transport. Its JSON is written with single quotes. */
 final class SharpApiScript {
   static final String RESYNC_GRANTED =
-      "'features':{'client_resync':true},'channels':"
+      "'features':{'client_resync':true,'odds':true,'ev':true,'game_state':true,'closing_line':true},"
+          + "'channels':"
           + "['odds','ev','arbitrage','middles','low_hold','gamestate','closing_line']";
 
   private static final long HEARTBEAT_MS = 2_000;

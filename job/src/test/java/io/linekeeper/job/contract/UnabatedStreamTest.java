@@ -177,7 +177,8 @@ class UnabatedStreamTest {
     "/subscriptions, 400, bad-request"
   })
   void refusalThatNoRetryCuresHalts(String path, int status, String reason) {
-    UnabatedScript unabated = new UnabatedScript().on(path, wire -> wire.reply(status, "")).start();
+    UnabatedScript unabated =
+        new UnabatedScript().on(path, wire -> wire.reply(status, "{\"message\":\"No\"}")).start();
     unabated.rig.advance(Duration.ofSeconds(50));
 
     assertThat(unabated.status().state()).isEqualTo(Status.State.HALTED);

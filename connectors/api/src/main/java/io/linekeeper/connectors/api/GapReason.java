@@ -28,7 +28,12 @@ public enum GapReason {
   /** A scope appeared whose earlier rows are not in the topic. */
   LATE_GAME,
   READ_BACK,
-  DRIFT;
+  DRIFT,
+  /**
+   * The provider withholds the scope from this key. The status gives this reason before any other.
+   * A channel that cannot be reloaded is down until it gets a row or a new stream.
+   */
+  FORBIDDEN;
 
   /** The detail of a first load, and of any after a reconnect. */
   public static final String LOADING = "Loading what the provider sent before this connection.";

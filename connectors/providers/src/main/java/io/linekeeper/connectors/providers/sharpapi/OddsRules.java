@@ -28,6 +28,17 @@ final class OddsRules implements RowRules, ScanRules, DriftRules {
     return !row.get("sportsbook").isMissing();
   }
 
+  /** Real data has ids that cover both teams of a team total. A label may hold the line. */
+  static boolean differInSelection(Json one, Json other) {
+    return Stream.of("selection", "selection_type", "team_side")
+        .filter(name -> one.get(name).hasValue() && other.get(name).hasValue())
+        .anyMatch(name -> !withoutNumbers(one.get(name)).equals(withoutNumbers(other.get(name))));
+  }
+
+  private static String withoutNumbers(Json label) {
+    return label.textOr("").replaceAll("[-+.\\d]", "");
+  }
+
   static Offer offer(Json row, boolean suspended) {
     Json price = row.get("odds_american").or(row.get("odds_decimal"));
     return !suspended && price.number() != null ? OPEN : CLOSED;
@@ -51,6 +62,9 @@ final class OddsRules implements RowRules, ScanRules, DriftRules {
   /** Names and start times are not pushed when they change. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {
+    if (differInSelection(held, scanned)) {
+      return false;
+    }
     return held.get(ACTIVE).isUnsetOr(true) != scanned.get(ACTIVE).isUnsetOr(true)
         || Stream.of("odds_american", "line")
             .anyMatch(

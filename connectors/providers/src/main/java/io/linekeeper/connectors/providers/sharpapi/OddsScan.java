@@ -10,7 +10,9 @@ import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.UnreadableException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -83,20 +85,7 @@ final class OddsScan implements Scan {
       rowsByEvent.clear();
       out.beginCorrecting(events);
     }
-    for (Json row : rows) {
-      Salvage.Stub stub = Salvage.stub(row);
-      if (stub != null) {
-        String id = stub.scalars().get(SharpApiChannel.ODDS.keyField).textOr("");
-        out.unreadable(id, stub.detail(), stub.text());
-        continue;
-      }
-      rowsByEvent.merge(row.get(OddsRules.EVENT).textOr(""), 1L, Long::sum);
-      String key = row.get(SharpApiChannel.ODDS.keyField).textOr("");
-      if (key.isEmpty() || !OddsRules.isFull(row)) {
-        throw new UnreadableException("a row in it has no id or no sportsbook");
-      }
-      out.put(Change.of(Change.Kind.REPLACE, key, row.slice()));
-    }
+    putRows(rows, out);
     cutShort = !cursor.isEmpty() && pages >= maxPages;
     done = cursor.isEmpty() || cutShort;
     if (cursor.isEmpty()) {
@@ -115,6 +104,33 @@ final class OddsScan implements Scan {
       planner.onScanned(events, rowsByEvent, !cutShort);
     } else {
       planner.onScanFailed();
+    }
+  }
+
+  /** Of two rows with one id, the later stands, as in a snapshot. */
+  private void putRows(List<Json> rows, Output out) {
+    String idField = SharpApiChannel.ODDS.keyField;
+    Map<String, Json> byId = new LinkedHashMap<>();
+    List<Json> odd = new ArrayList<>();
+    for (Json row : rows) {
+      String id = row.get(idField).textOr("");
+      Salvage.Stub stub = Salvage.stub(row);
+      if (stub != null) {
+        out.unreadable(stub.scalars().get(idField).textOr(""), stub.detail(), stub.text());
+      } else if (id.isEmpty() || id.length() > Change.MAX_KEY_CHARS || !OddsRules.isFull(row)) {
+        odd.add(row);
+      } else {
+        rowsByEvent.merge(row.get(OddsRules.EVENT).textOr(""), 1L, Long::sum);
+        byId.put(id, row);
+      }
+    }
+    if (byId.isEmpty() && !odd.isEmpty()) {
+      throw new UnreadableException("none of its rows has an id and a sportsbook");
+    }
+    byId.forEach((id, row) -> out.put(Change.of(Change.Kind.REPLACE, id, row.slice())));
+    for (Json row : odd) {
+      String detail = "A row of a page has no usable id, or no sportsbook.";
+      out.unreadable(row.get(idField).textOr(""), detail, row.slice());
     }
   }
 

@@ -37,6 +37,10 @@ enum SharpApiChannel {
     return valueOf(id.toUpperCase(Locale.ROOT));
   }
 
+  boolean isOpportunity() {
+    return family.equals(EV.family);
+  }
+
   /** Closing lines are only ever announced, so nothing can reload them. */
   boolean hasSnapshot() {
     return this != CLOSING_LINE;

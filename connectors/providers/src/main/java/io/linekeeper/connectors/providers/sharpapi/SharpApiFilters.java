@@ -23,6 +23,11 @@ final class SharpApiFilters {
           .toList();
   private static final List<String> SEASON_TYPES = List.of("Preseason", "Regular Season");
 
+  /**
+   * REST takes these for groups of markets. The stream takes them for types, and matches no row.
+   */
+  private static final List<String> MARKET_GROUPS = List.of("main", "spread", "total", "props");
+
   private SharpApiFilters() {}
 
   /** In one spelling and order, so that an edit that changes no row keeps the cursor. */
@@ -59,6 +64,15 @@ final class SharpApiFilters {
     if ((OPPORTUNITY_BOUNDS.contains(name) || ODDS_BOUNDS.contains(name))
         && (values.size() > 1 || !values.get(0).matches("[-+]?(\\d+|\\d*\\.\\d+)"))) {
       throw options.refuse("filters", name + " is a bound. Write it as one number.");
+    }
+    for (String group : MARKET_GROUPS) {
+      if (name.startsWith("market") && values.contains(group)) {
+        throw options.refuse(
+            "filters",
+            "The market "
+                + group
+                + " is a group that SharpAPI's stream does not know. List market types instead, such as moneyline, point_spread, total_points or player_points.");
+      }
     }
     return values;
   }

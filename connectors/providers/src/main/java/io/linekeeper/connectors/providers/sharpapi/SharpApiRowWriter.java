@@ -11,8 +11,10 @@ import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.connectors.providers.sharpapi.FrameType.Delta;
 import io.linekeeper.connectors.providers.sharpapi.FrameType.Verb;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,11 @@ final class SharpApiRowWriter {
   private final boolean sse;
   private final OddsAuditRotation rotation;
   private final UnreadableRowTracker unreadable;
+
+  private final OpportunityIndex opportunities = new OpportunityIndex();
+
+  /** The ids of odds that SSE has given to two selections, which no compact delta tells apart. */
+  private final Set<String> sharedIds = new HashSet<>();
 
   /** The games that SSE last listed. It announces no removals: a game just stops being listed. */
   private Set<String> listedGames = new HashSet<>();
@@ -52,6 +59,13 @@ final class SharpApiRowWriter {
     inPlay = false;
   }
 
+  void onSnapshotBegins(SharpApiChannel channel) {
+    opportunities.onSnapshotBegins(channel);
+    if (channel == SharpApiChannel.ODDS) {
+      sharedIds.clear();
+    }
+  }
+
   /** Whether any row since the last such snapshot was of a game in play. */
   boolean inPlay() {
     return inPlay;
@@ -62,6 +76,7 @@ final class SharpApiRowWriter {
   }
 
   void chunk(SharpApiChannel channel, List<Json> rows) {
+    noteSharedIds(channel, rows);
     for (Json row : rows) {
       String key = admit(channel, row, Origin.SNAPSHOT);
       if (channel == SharpApiChannel.ODDS) {
@@ -73,10 +88,11 @@ final class SharpApiRowWriter {
     }
   }
 
-  void delta(Delta delta, Json frame) {
+  /** Takes whether a snapshot of the channel is under way. */
+  void delta(Delta delta, Json frame, boolean loading) {
     SharpApiChannel channel = delta.channel();
     if (delta.verb() == Verb.REMOVE) {
-      remove(channel, frame);
+      remove(channel, frame, loading);
     } else if (sse && channel == SharpApiChannel.GAMESTATE && delta.verb() == Verb.UPDATE) {
       replaceGameList(listIn(frame));
     } else {
@@ -91,9 +107,16 @@ final class SharpApiRowWriter {
   }
 
   private void upsert(SharpApiChannel channel, List<Json> rows, boolean locked) {
+    noteSharedIds(channel, rows);
     for (Json row : rows) {
       String key = admit(channel, row, Origin.STREAM);
-      if (key != null) {
+      if (key == null) {
+        continue;
+      }
+      if (channel == SharpApiChannel.ODDS && sharedIds.contains(key) && !OddsRules.isFull(row)) {
+        String detail = "Two selections share this id, and a change does not say which it is for.";
+        withdraw(channel, Origin.STREAM, key, detail, row.slice());
+      } else {
         Kind ofOdds = OddsRules.isFull(row) ? Kind.MERGE : Kind.PATCH;
         Kind kind = channel == SharpApiChannel.ODDS ? ofOdds : Kind.REPLACE;
         if (kind == Kind.MERGE) {
@@ -101,6 +124,22 @@ final class SharpApiRowWriter {
         }
         Json body = locked && row.get(OddsRules.ACTIVE).isMissing() ? row.merge(SUSPENDED) : row;
         put(channel, Change.of(kind, key, body.slice()));
+      }
+    }
+  }
+
+  private void noteSharedIds(SharpApiChannel channel, List<Json> rows) {
+    if (!sse || channel != SharpApiChannel.ODDS || rows.size() < 2) {
+      return;
+    }
+    Map<String, Json> byId = new HashMap<>();
+    for (Json row : rows) {
+      if (OddsRules.isFull(row)) {
+        String id = row.get(channel.keyField).textOr("");
+        Json twin = byId.put(id, row);
+        if (twin != null && OddsRules.differInSelection(twin, row)) {
+          sharedIds.add(id);
+        }
       }
     }
   }
@@ -119,11 +158,14 @@ final class SharpApiRowWriter {
         .forEach(key -> put(SharpApiChannel.GAMESTATE, Change.removal(key)));
   }
 
-  private void remove(SharpApiChannel channel, Json frame) {
+  private void remove(SharpApiChannel channel, Json frame, boolean loading) {
     Json data = frame.get("data");
     for (Json id : list(data.isObject() ? data : frame, KEY_FIELDS, "removed ids")) {
-      String key = (id.isObject() ? id.get(channel.keyField) : id).textOr("");
-      if (key.isEmpty()) {
+      String name = (id.isObject() ? id.get(channel.keyField) : id).textOr("");
+      String key = opportunities.remove(channel, name, loading);
+      if (key == null) {
+        context.table(channel.id).reject("An expiry names no id, and no one item.", id.slice());
+      } else if (key.isEmpty() || key.length() > Change.MAX_KEY_CHARS) {
         context.table(channel.id).reject("it has no " + channel.keyField, id.slice());
       } else {
         put(channel, Change.removal(key));
@@ -150,6 +192,7 @@ final class SharpApiRowWriter {
       rotation.inPlay(row.get(OddsRules.EVENT).textOr(""));
     }
     if (stub == null && !key.isEmpty() && key.length() <= Change.MAX_KEY_CHARS) {
+      opportunities.add(channel, key, row);
       return key;
     }
     String detail =

@@ -183,8 +183,8 @@ final class SharpApiSession implements Session {
       case DISPLACED -> errors.onDisplaced();
       case ERROR -> onError(SharpApiError.of(frame));
       case FILTER_WARNING ->
-          context.notice(
-              "SharpAPI ignores part of the filters: " + SharpApiError.brief(frame.toString()));
+          errors.onFilterRefused(
+              ": " + SharpApiError.brief(frame.get("invalid").or(frame).toString()));
       case SUBSCRIPTION -> {}
     }
   }
@@ -204,6 +204,7 @@ final class SharpApiSession implements Session {
     cursors.onConnected(frame);
     planner.onConnected(frame);
     liveness.onConnected();
+    books.onGreeted();
     if (!frame.get("resumed").isTrue()) {
       noteFallback(frame);
       load();
@@ -234,7 +235,7 @@ final class SharpApiSession implements Session {
       // What is left of an abandoned replay is older than the snapshot.
       return;
     }
-    rows.delta(delta, frame);
+    rows.delta(delta, frame, snapshot != null && snapshot.covers(channel));
     if (channel == SharpApiChannel.ODDS) {
       books.onOdds(frame);
     }
@@ -292,6 +293,7 @@ final class SharpApiSession implements Session {
       rotation.clear();
     }
     channels.forEach(unreadable::clear);
+    channels.forEach(rows::onSnapshotBegins);
     snapshot = new StreamSnapshot(context, channels);
   }
 
@@ -392,6 +394,7 @@ final class SharpApiSession implements Session {
       case "channel_not_subscribed" ->
           planner.reconnectForSnapshot(
               "resync", "SharpAPI refused a resync" + error.describe() + ".");
+      case "invalid_filter" -> errors.onFilterRefused(error.describe());
       default -> errors.onError(error);
     }
   }

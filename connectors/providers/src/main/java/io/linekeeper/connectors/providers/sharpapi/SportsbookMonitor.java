@@ -39,6 +39,16 @@ final class SportsbookMonitor {
     books.values().forEach(book -> book.unhealthy = false);
   }
 
+  /** A book that was asked for and never speaks has been quiet since the first greeting. */
+  void onGreeted() {
+    if (channels.contains(SharpApiChannel.ODDS)) {
+      subscribed.stream()
+          .map(this::book)
+          .filter(book -> book.heardAtMs == Version.ABSENT)
+          .forEach(book -> book.heardAtMs = context.nowMs());
+    }
+  }
+
   void onOdds(Json frame) {
     book(frame.get("book").textOr(frame.get("source").textOr(""))).heardAtMs = context.nowMs();
   }

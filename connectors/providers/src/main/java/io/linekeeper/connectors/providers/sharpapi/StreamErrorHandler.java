@@ -1,11 +1,14 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
+import io.linekeeper.connectors.api.GapReason;
 import io.linekeeper.connectors.api.Reply;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.Wire;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Decides whether to reconnect, reload or halt when SharpAPI refuses or ends a stream. */
 record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTracker cursors) {
@@ -78,33 +81,32 @@ record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTrack
     halt(Wire.DISPLACEMENT, cause, remedy + ", then resync the feed " + feed.name());
   }
 
-  /**
-   * Halts if a WebSocket was not granted one of our channels, whose empty snapshot would otherwise
-   * pass for the truth.
-   */
-  boolean haltIfDenied(Json connected) {
-    List<String> denied =
-        feed.channels().stream()
-            .filter(channel -> !feed.sse() && !isGranted(channel, connected))
-            .map(channel -> channel.id)
-            .toList();
-    if (!denied.isEmpty()) {
-      notEntitled("SharpAPI did not grant this key " + String.join(", ", denied) + ".");
-    }
-    return !denied.isEmpty();
+  /** The stream would run without the value, and its rows would pass for those asked for. */
+  void onFilterRefused(String words) {
+    String cause = "SharpAPI does not accept all of the filters" + words + ".";
+    halt("bad-request", cause, "Correct the feed's filters");
   }
 
-  private static boolean isGranted(SharpApiChannel channel, Json connected) {
-    Json channels = connected.get("channels");
-    if (channels.isArray()) {
-      return channels.elements().stream().anyMatch(name -> channel.id.equals(name.text()));
+  /**
+   * Halts if a WebSocket was not granted one of our tables, whose empty snapshot would otherwise
+   * pass for the truth. Closing lines are missing from SharpAPI's own list of channels, so a
+   * greeting may omit them with no fault in the plan, and that costs only their topic.
+   */
+  boolean haltIfDenied(Json connected) {
+    List<SharpApiChannel> denied =
+        feed.sse() ? List.of() : ChannelGrants.denied(feed.channels(), connected);
+    if (denied.isEmpty()) {
+      return false;
     }
-    Json features = connected.get("features");
-    String feature = channel == SharpApiChannel.GAMESTATE ? "game_state" : channel.id;
-    // No feature is documented for the other opportunity channels.
-    return !features.isObject()
-        || features.get(feature).isTrue()
-        || (channel != SharpApiChannel.EV && channel.family.equals(SharpApiChannel.EV.family));
+    String names = denied.stream().map(channel -> channel.id).collect(Collectors.joining(", "));
+    String cause = "SharpAPI did not grant this key " + names + ".";
+    if (denied.equals(List.of(SharpApiChannel.CLOSING_LINE)) && !feed.tables().isEmpty()) {
+      String remedy = " Change the plan and resync the feed, or remove the channel.";
+      context.table(names).gap(Scope.WHOLE, GapReason.FORBIDDEN, cause + remedy);
+      return false;
+    }
+    notEntitled(cause);
+    return true;
   }
 
   /** Frames may have been skipped with no notice, so the cursor cannot be trusted. */

@@ -11,12 +11,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Events, sources, teams and players: updates merge, and a REST row is the whole row. */
-sealed class EntityRules implements RowRules, ScanRules, DriftRules permits MarketRules {
+sealed class EntityRules implements RowRules, ScanRules, DriftRules
+    permits EventRules, MarketRules {
   /** What the stream never sends. */
   private static final Set<String> REST_ONLY = Set.of("disabledMarketTypeIds");
 
-  static final EntityRules EVENTS =
-      new EntityRules(REST_ONLY, "statusId", "eventStart", "gameClock", "eventTeams");
   static final EntityRules SOURCES = new EntityRules(REST_ONLY, "name", "isActive", "statusId");
   static final EntityRules UNSTREAMED = new EntityRules(REST_ONLY);
 
@@ -43,7 +42,11 @@ sealed class EntityRules implements RowRules, ScanRules, DriftRules permits Mark
 
   @Override
   public Json merge(Json held, Json update) {
-    return held.isMissing() ? update : RowEquivalence.orHeld(held, held.merge(update));
+    return held.isMissing() ? update : RowEquivalence.orHeld(held, apply(held, update));
+  }
+
+  Json apply(Json held, Json update) {
+    return held.merge(update);
   }
 
   /** The update must also set every held field that has a value, but for the optional ones. */

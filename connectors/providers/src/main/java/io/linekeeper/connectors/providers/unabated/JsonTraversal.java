@@ -6,8 +6,6 @@ import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * Steps through JSON that is not held whole. Each step starts on a value's first token and ends on
@@ -68,19 +66,6 @@ final class JsonTraversal {
       throw wrongShape(start == JsonToken.START_OBJECT ? "an object" : "a list");
     }
     return parser.hasToken(start);
-  }
-
-  /** The objects of a map that is held whole, and the stubs of those that could not be read. */
-  static List<Json> values(Json map) {
-    if (map.hasValue() && !map.isObject()) {
-      throw wrongShape("an object");
-    }
-    List<Json> values = new ArrayList<>(map.fields().values());
-    values.removeIf(Json::isNull);
-    if (!values.stream().allMatch(value -> value.isObject() || Salvage.stub(value) != null)) {
-      throw wrongShape("an object");
-    }
-    return values;
   }
 
   /** The row, or what can still be read of it if it is a stub. */

@@ -45,9 +45,13 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
   public Json merge(Json held, Json update) {
     Json alternates = AlternateLines.combine(update, held, LineRules::mergeAlternate);
     Json merged = AlternateLines.with(DeepLinks.merge(held, update), alternates);
-    if (update.get(MARKET).isNull() && held.get(MARKET).hasValue()) {
+    Json market = update.get(MARKET);
+    Json heldMarket = held.get(MARKET);
+    if (!market.isMissing() && heldMarket.isObject() && !market.equals(heldMarket)) {
       // The stream writes null for what it does not send, and no line ever loses its market.
-      merged = merged.with(MARKET, held.get(MARKET));
+      merged =
+          merged.with(
+              MARKET, market.isObject() ? MarketRules.update(heldMarket, market) : heldMarket);
     }
     // Only an update with the held version can be a repeat in another spelling.
     return update.get("sequenceNumber").equals(held.get("sequenceNumber"))
@@ -108,7 +112,8 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
         row = row.with(name, scanned.get(name));
       }
     }
-    return row;
+    Json market = MarketRules.withLabels(row.get(MARKET), scanned.get(MARKET));
+    return market.equals(row.get(MARKET)) ? row : row.with(MARKET, market);
   }
 
   @Override

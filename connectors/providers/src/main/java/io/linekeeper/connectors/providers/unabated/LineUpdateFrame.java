@@ -21,6 +21,9 @@ final class LineUpdateFrame {
   /** Under the frame, its data, the update and the list. */
   private static final int LINE_DEPTH = 5;
 
+  /** Has an element that is no object rejected, since it may stand for a line. */
+  private static final Json UNUSABLE_ID = Json.EMPTY_OBJECT;
+
   /**
    * An element of the frame, whose body shares the frame's bytes.
    *
@@ -95,13 +98,14 @@ final class LineUpdateFrame {
   }
 
   private void readLine(JsonParser parser) throws IOException {
-    Salvage.Stub stub =
-        parser.hasToken(JsonToken.START_ARRAY) ? Salvage.stub(JsonInput.copy(parser)) : null;
-    if (stub != null) {
-      lines.add(new Line(stub.scalars().get(UnabatedChannel.LINES.keyField), stub.text(), stub));
-      return;
-    }
-    if (!JsonTraversal.opens(parser, JsonToken.START_OBJECT)) {
+    if (!parser.hasToken(JsonToken.START_OBJECT)) {
+      Json other = JsonInput.copy(parser);
+      Salvage.Stub stub = Salvage.stub(other);
+      if (stub != null) {
+        lines.add(new Line(stub.scalars().get(UnabatedChannel.LINES.keyField), stub.text(), stub));
+      } else if (!other.isNull()) {
+        lines.add(new Line(UNUSABLE_ID, other.slice(), null));
+      }
       return;
     }
     JsonLocation start = parser.currentTokenLocation();

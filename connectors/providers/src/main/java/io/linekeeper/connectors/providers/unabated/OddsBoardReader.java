@@ -2,11 +2,12 @@ package io.linekeeper.connectors.providers.unabated;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,11 +15,14 @@ import java.util.function.BiConsumer;
 
 /**
  * Reads a board's tree (league, period, phase, group, side, book) as a stream. It holds one group
- * at a time: one bet of one event. Ids come from fields, never from the spelling of keys.
+ * at a time: one bet of one event. Ids come from fields, never from the spelling of keys. A branch
+ * that has another shape costs only the lines in it.
  */
 final class OddsBoardReader {
   /** The envelope, then data.odds.league.periodTypes.period.phase.group.sides.side.books.line. */
   static final int LINE_DEPTH = 12;
+
+  private static final String LINE_ID = UnabatedChannel.LINES.keyField;
 
   private final long marketTypeId;
   private final UnabatedFilters filters;
@@ -28,8 +32,7 @@ final class OddsBoardReader {
   /** For each field that a row cannot do without, whether any group or line has had it. */
   private final Map<String, Boolean> needed = new TreeMap<>();
 
-  private boolean foundLine;
-  private boolean skippedLine;
+  private final OddItems odd;
 
   /**
    * @param idField the field of a line that keys the rows
@@ -39,22 +42,27 @@ final class OddsBoardReader {
       long marketTypeId,
       UnabatedFilters filters,
       String idField,
+      OddItems odd,
       BiConsumer<Json, List<Json>> onSide) {
     this.idField = idField;
+    this.odd = odd;
     this.marketTypeId = marketTypeId;
     this.filters = filters;
     this.onSide = onSide;
   }
 
   /** An empty board removes every line, so one with a renamed field must not pass for it. */
-  void read(JsonParser body) throws IOException {
-    JsonParser data = new SkippedLineDetector(body);
-    JsonTraversal.Step periods = () -> JsonTraversal.values(data, () -> new Period().read(data));
-    JsonTraversal.Step league = () -> JsonTraversal.field(data, "periodTypes", periods);
-    JsonTraversal.field(data, "odds", () -> JsonTraversal.values(data, league));
-    if (skippedLine && !foundLine) {
-      throw new UnreadableException("its lines are not where a board has them");
-    }
+  void read(JsonParser data) throws IOException {
+    JsonTraversal.fields(
+        data,
+        name -> {
+          if (name.equals("odds")) {
+            JsonTraversal.values(data, () -> readLeague(data));
+          } else if (skipsALine(data)) {
+            // It may be a digest of the lines beside it, or the board under a new name.
+            odd.sawOddShape();
+          }
+        });
     for (Map.Entry<String, Boolean> field : needed.entrySet()) {
       if (!field.getValue()) {
         throw new UnreadableException("none of its lines has its " + field.getKey());
@@ -62,22 +70,49 @@ final class OddsBoardReader {
     }
   }
 
-  /** Notices a line in what is skipped. */
-  private final class SkippedLineDetector extends JsonParserDelegate {
-    SkippedLineDetector(JsonParser parser) {
-      super(parser);
-    }
+  private void readLeague(JsonParser parser) throws IOException {
+    fieldsOf(
+        parser,
+        name -> {
+          if (name.equals("periodTypes")) {
+            fieldsOf(parser, period -> new Period().read(parser));
+          } else {
+            skip(parser);
+          }
+        });
+  }
 
-    @Override
-    public JsonParser skipChildren() throws IOException {
-      for (int depth = currentToken().isStructStart() ? 1 : 0; depth > 0; ) {
-        JsonToken token = nextToken();
-        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-        skippedLine |=
-            token == JsonToken.FIELD_NAME && currentName().equals(UnabatedChannel.LINES.keyField);
-      }
-      return this;
+  private void fieldsOf(JsonParser parser, JsonTraversal.FieldStep step) throws IOException {
+    if (isObject(parser)) {
+      JsonTraversal.fields(parser, step);
     }
+  }
+
+  /** Skips any other value. */
+  private boolean isObject(JsonParser parser) throws IOException {
+    boolean isObject = parser.hasToken(JsonToken.START_OBJECT);
+    if (!isObject && !parser.hasToken(JsonToken.VALUE_NULL)) {
+      odd.sawOddShape();
+      skip(parser);
+    }
+    return isObject;
+  }
+
+  private void skip(JsonParser parser) throws IOException {
+    Json name = Json.of(String.valueOf(parser.currentName()));
+    if (skipsALine(parser)) {
+      odd.add("A board has lines in a branch of an unknown name or shape.", name);
+    }
+  }
+
+  private static boolean skipsALine(JsonParser parser) throws IOException {
+    boolean found = false;
+    for (int depth = parser.currentToken().isStructStart() ? 1 : 0; depth > 0; ) {
+      JsonToken token = parser.nextToken();
+      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+      found |= token == JsonToken.FIELD_NAME && parser.currentName().equals(LINE_ID);
+    }
+    return found;
   }
 
   /** A period can be most of a board, and its id may come after its groups. */
@@ -87,14 +122,14 @@ final class OddsBoardReader {
     void read(JsonParser parser) throws IOException {
       try (DeflatedJsonBuffer pregame = new DeflatedJsonBuffer();
           DeflatedJsonBuffer live = new DeflatedJsonBuffer()) {
-        JsonTraversal.fields(
+        fieldsOf(
             parser,
             name -> {
               switch (name) {
                 case "periodTypeId" -> id = JsonInput.copy(parser);
                 case "pregame" -> readPhase(parser, false, pregame);
                 case "live" -> readPhase(parser, true, live);
-                default -> parser.skipChildren();
+                default -> skip(parser);
               }
             });
         pregame.drain(group -> readGroup(group, id, false));
@@ -104,10 +139,10 @@ final class OddsBoardReader {
 
     private void readPhase(JsonParser parser, boolean live, DeflatedJsonBuffer waiting)
         throws IOException {
-      JsonTraversal.values(
+      fieldsOf(
           parser,
-          () -> {
-            if (!JsonTraversal.opens(parser, JsonToken.START_OBJECT)) {
+          key -> {
+            if (!isObject(parser)) {
               return;
             }
             Json group = JsonInput.copy(parser);
@@ -126,10 +161,7 @@ final class OddsBoardReader {
     if (!filters.allow(UnabatedChannel.MARKETS, group)) {
       return;
     }
-    for (Json side : JsonTraversal.values(group.get("sides"))) {
-      if (!side.isObject()) {
-        throw new UnreadableException("it has a side that is no object");
-      }
+    for (Json side : childrenOf(group, "sides", group)) {
       Json market = withKnown(Json.EMPTY_OBJECT, "eventId", group.get("eventId"));
       market = withKnown(market, "marketTypeId", Json.of(marketTypeId));
       market = withKnown(market, "betTypeId", group.get("betTypeId"));
@@ -138,15 +170,44 @@ final class OddsBoardReader {
       for (String name : List.of("sideIndex", "sideName", "teamId", "personId")) {
         market = withKnown(market, name, side.get(name));
       }
-      List<Json> lines = JsonTraversal.values(side.get("marketSourceLines"));
-      for (Json line : lines) {
-        foundLine = true;
-        need(idField, JsonTraversal.readable(line));
-        needIfFiltered(UnabatedFilters.SOURCES, "marketSourceId", JsonTraversal.readable(line));
-      }
+      List<Json> lines = childrenOf(side, "marketSourceLines", group);
+      lines.removeIf(line -> !admit(line, group));
       onSide.accept(market.with("live", Json.of(live)), lines);
     }
-    skippedLine |= !foundLine && group.toString().contains(UnabatedChannel.LINES.keyField);
+  }
+
+  /** The values of one of the owner's maps. Reports any lines that the owner has in its place. */
+  private List<Json> childrenOf(Json owner, String map, Json group) {
+    Json found = owner.get(map);
+    if (!found.isObject()) {
+      if (owner.toString().contains(LINE_ID) || Salvage.stub(owner) != null) {
+        reportIn(group, "lines that are not in a map of " + map, owner);
+      } else if (found.hasValue() || !owner.isObject()) {
+        odd.sawOddShape();
+      }
+    }
+    List<Json> children = new ArrayList<>(found.fields().values());
+    children.removeIf(Json::isNull);
+    return children;
+  }
+
+  /** A line with no id at all is ignored later, as the contract says. */
+  private boolean admit(Json line, Json group) {
+    Json known = JsonTraversal.readable(line);
+    Json id = known.get(idField);
+    if (Salvage.stub(line) == null
+        && (!line.isObject() || (id.hasValue() && !UnabatedChannel.isId(id)))) {
+      reportIn(group, "a line that has no whole number as its " + idField, line);
+      return false;
+    }
+    odd.sawRow();
+    need(idField, known);
+    needIfFiltered(UnabatedFilters.SOURCES, "marketSourceId", known);
+    return true;
+  }
+
+  private void reportIn(Json group, String what, Json item) {
+    odd.add("The event " + group.get("eventId").longOr(0) + " has " + what + ".", item);
   }
 
   private void needIfFiltered(String filter, String field, Json owner) {

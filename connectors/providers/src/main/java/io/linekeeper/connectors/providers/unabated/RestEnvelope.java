@@ -31,7 +31,7 @@ final class RestEnvelope {
   /** Returns only if the body was whole and reported success, which it may do after its data. */
   static void read(Reply reply, DataReader reader) throws IOException {
     if (reply.status() / 100 != 2) {
-      throw new UnreadableException(failure(reply));
+      throw new UnreadableException(Refusal.of(reply).describe());
     }
     RestEnvelope envelope = new RestEnvelope();
     try (JsonParser parser = JsonInput.stream(reply.body())) {
@@ -60,16 +60,6 @@ final class RestEnvelope {
     return data.get(0);
   }
 
-  /** Describes an error reply, whose body may be of any shape. */
-  static String failure(Reply reply) {
-    String status = "it answered HTTP " + reply.status();
-    try {
-      return status + quote(reply.excerpt());
-    } catch (UnreadableException e) {
-      return status;
-    }
-  }
-
   private void readField(String name, JsonParser parser, DataReader reader) throws IOException {
     if (name.equals("success")) {
       success = JsonInput.copy(parser);
@@ -86,7 +76,7 @@ final class RestEnvelope {
   }
 
   /** A long text is left out, since a secret that was cut in two could not be blanked. */
-  private static String quote(String text) {
+  static String quote(String text) {
     return text.isBlank() || text.length() > QUOTED_CHARS
         ? ""
         : " (" + text.strip().replaceAll("[\\s\\p{Cntrl}]+", " ") + ")";

@@ -18,6 +18,8 @@ enum UnabatedChannel {
 
   static final List<String> WORDS = Arrays.stream(values()).map(channel -> channel.word).toList();
 
+  private static final long NO_ID = Long.MIN_VALUE;
+
   final String word = name().toLowerCase(Locale.ROOT);
   final String keyField;
 
@@ -39,10 +41,14 @@ enum UnabatedChannel {
     return valueOf(word.toUpperCase(Locale.ROOT));
   }
 
+  static boolean isId(Json id) {
+    return id.longOr(NO_ID) != NO_ID;
+  }
+
   /** The key for this id, which is the same however the number is spelled. */
   String key(Json id) {
-    long number = id.longOr(Long.MIN_VALUE);
-    if (number == Long.MIN_VALUE) {
+    long number = id.longOr(NO_ID);
+    if (number == NO_ID) {
       throw new UnreadableException("a row in it has no whole number as its " + keyField);
     }
     return Long.toString(number);

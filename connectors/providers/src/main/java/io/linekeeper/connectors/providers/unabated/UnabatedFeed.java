@@ -44,7 +44,7 @@ record UnabatedFeed(
     return switch (UnabatedChannel.named(channel)) {
       case LINES -> new LineRules(linksRequired);
       case MARKETS -> new MarketRules();
-      case EVENTS -> EntityRules.EVENTS;
+      case EVENTS -> new EventRules();
       case SOURCES -> EntityRules.SOURCES;
       case TEAMS, PLAYERS -> EntityRules.UNSTREAMED;
     };

@@ -32,9 +32,21 @@ final class UnabatedScan implements Scan {
   /** The page of a scope of lines or markets. Null on the other channels, whose pages are lists. */
   private final @Nullable OddsBoard board;
 
+  private final RefusalHandler refusals;
   private int page = -1;
 
-  UnabatedScan(UnabatedFeed feed, IdCatalog catalog, UnabatedChannel channel, String scopeName) {
+  /** Of the first page that failed. The others are still read, but nothing is swept. */
+  private @Nullable String failure;
+
+  private @Nullable Refusal denial;
+
+  UnabatedScan(
+      UnabatedFeed feed,
+      IdCatalog catalog,
+      UnabatedChannel channel,
+      String scopeName,
+      RefusalHandler refusals) {
+    this.refusals = refusals;
     this.feed = feed;
     this.catalog = catalog;
     this.channel = channel;
@@ -81,23 +93,43 @@ final class UnabatedScan implements Scan {
       out.begin();
     }
     try {
-      int rowDepth = board == null ? LISTED_DEPTH : OddsBoardReader.LINE_DEPTH;
-      InputStream body =
-          reply.status() / 100 == 2 ? Salvage.rowsAt(rowDepth, reply.body()) : reply.body();
-      RestEnvelope.read(
-          new Reply(reply.status(), reply.headers(), body), data -> readData(data, out));
+      readPage(reply, out);
     } catch (UnreadableException e) {
       String path = "/" + String.join("/", paths.get(page));
-      throw new UnreadableException(path + " failed: " + e.getMessage());
+      failure = failure == null ? path + " failed: " + e.getMessage() : failure;
     }
     if (page == paths.size() - 1) {
+      if (failure != null) {
+        throw new UnreadableException(failure);
+      }
       out.end();
     }
   }
 
-  private void readData(JsonParser data, Output out) throws IOException {
+  @Override
+  public void ended(boolean complete, SessionContext context) {
+    if (complete || denial != null) {
+      refusals.onScanEnded(channel, scope.name(), denial);
+    }
+  }
+
+  private void readPage(Reply reply, Output out) throws IOException {
+    if (reply.status() / 100 != 2) {
+      Refusal refusal = Refusal.of(reply);
+      denial = Refusal.deniesAccess(reply.status()) ? refusal : denial;
+      throw new UnreadableException(refusal.describe());
+    }
+    int rowDepth = board == null ? LISTED_DEPTH : OddsBoardReader.LINE_DEPTH;
+    InputStream body = Salvage.rowsAt(rowDepth, reply.body());
+    OddItems odd = new OddItems();
+    RestEnvelope.read(
+        new Reply(reply.status(), reply.headers(), body), data -> readData(data, odd, out));
+    odd.report(out);
+  }
+
+  private void readData(JsonParser data, OddItems odd, Output out) throws IOException {
     if (board == null) {
-      JsonTraversal.elements(data, () -> putListed(JsonInput.copy(data), out));
+      JsonTraversal.elements(data, () -> putListed(JsonInput.copy(data), odd, out));
       return;
     }
     boolean ofLines = channel == UnabatedChannel.LINES;
@@ -106,14 +138,19 @@ final class UnabatedScan implements Scan {
             ? (market, lines) -> putLines(market, lines, out)
             : (market, lines) -> putMarkets(market, lines, out);
     String idField = ofLines ? channel.keyField : "marketId";
-    new OddsBoardReader(catalog.id(board.type()), feed.filters(), idField, onSide).read(data);
+    new OddsBoardReader(catalog.id(board.type()), feed.filters(), idField, odd, onSide).read(data);
   }
 
-  private void putListed(Json row, Output out) {
+  private void putListed(Json row, OddItems odd, Output out) {
     Json known = JsonTraversal.readable(row);
-    if (row.hasValue()
-        && (!known.get(channel.keyField).hasValue() || feed.filters().allow(channel, known))) {
-      put(row, out);
+    Json id = known.get(channel.keyField);
+    if (UnabatedChannel.isId(id) || Salvage.stub(row) != null) {
+      odd.sawRow();
+      if (!id.hasValue() || feed.filters().allow(channel, known)) {
+        put(row, out);
+      }
+    } else if (row.hasValue()) {
+      odd.add("A row of a list has no whole number as its " + channel.keyField + ".", row);
     }
   }
 

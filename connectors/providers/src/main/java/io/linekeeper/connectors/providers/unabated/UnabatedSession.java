@@ -40,6 +40,7 @@ final class UnabatedSession implements Session {
   private final SessionContext context;
   private final Wire wire;
   private final List<UnabatedChannel> streamed;
+  private final RefusalHandler refusals;
 
   private @Nullable UnabatedSubscription subscription;
   private String cursorPrefix = "";
@@ -53,6 +54,7 @@ final class UnabatedSession implements Session {
     this.context = context;
     this.wire = context.wire();
     this.streamed = feed.streamed();
+    this.refusals = new RefusalHandler(feed, context);
   }
 
   @Override
@@ -72,25 +74,13 @@ final class UnabatedSession implements Session {
     lookUp("league", leagues -> lookUp("market-type", types -> subscribe(leagues, types)));
   }
 
-  /** Halts if the reply says that no retry can help with this key. */
-  private boolean haltIfDenied(Reply reply) {
-    if (reply.status() == 401) {
-      wire.halt("bad-key", "Unabated does not accept the API key. Correct it.");
-    } else if (reply.status() == 403) {
-      wire.halt(
-          "forbidden",
-          "The Unabated key is inactive, or its tier has no streaming, which needs Concierge or"
-              + " Enterprise. Check the account.");
-    }
-    return reply.status() == 401 || reply.status() == 403;
-  }
-
   /** Reference data can fail while the odds work, so a failed list counts as an empty one. */
   private void lookUp(String path, Consumer<Map<String, Long>> next) {
     wire.call(
         feed.rest(context.apiKey(), path),
         reply -> {
-          if (haltIfDenied(reply)) {
+          if (Refusal.deniesAccess(reply.status())) {
+            refusals.onConnectRefused(Refusal.of(reply));
             return;
           }
           Json list = Json.MISSING;
@@ -142,12 +132,8 @@ final class UnabatedSession implements Session {
   }
 
   private void onSubscribed(Reply reply, long askedAtMs, IdCatalog catalog) {
-    if (haltIfDenied(reply)) {
-      return;
-    }
-    if (reply.status() == 400) {
-      String cause = "Unabated refused the subscription: " + RestEnvelope.failure(reply);
-      wire.halt("bad-request", cause + ". Correct the feed's leagues, channels or filters.");
+    if (reply.status() == 400 || Refusal.deniesAccess(reply.status())) {
+      refusals.onConnectRefused(Refusal.of(reply));
       return;
     }
     URI streamUrl;
@@ -201,6 +187,7 @@ final class UnabatedSession implements Session {
   public void onOpen() {
     openedAtMs = context.nowMs();
     comments = 0;
+    refusals.onStreamOpen();
     wire.ready();
     if (replayLeft > 0) {
       context.replay().begin();
@@ -215,15 +202,18 @@ final class UnabatedSession implements Session {
   @Override
   public void onRefused(Reply reply) {
     int status = reply.status();
+    Refusal refusal = Refusal.of(reply);
+    String cause = "The stream did not open: " + refusal.describe() + ".";
     if (status == 403) {
-      context.memory().saveCursor(null);
-      haltIfDenied(reply);
-    } else if (status >= 400 && status < 500 && status != 408 && status != 429) {
+      refusals.onConnectRefused(refusal);
+    } else if (status / 100 != 4 || status == 408 || status == 429) {
+      wire.reconnect("refused", cause);
+    } else if (refusal.author() == Refusal.Author.PROXY) {
+      // A gateway may answer so for a subscription that is gone, and a new one is always safe.
+      resubscribe("refused", cause);
+    } else {
       resubscribe(
           "expired", "Unabated no longer accepts the stream's token (HTTP " + status + ").");
-    } else {
-      wire.reconnect(
-          "refused", "Unabated refused the stream: " + RestEnvelope.failure(reply) + ".");
     }
   }
 
@@ -303,7 +293,11 @@ final class UnabatedSession implements Session {
       wire.acknowledged();
     }
     return new UnabatedScan(
-        feed, catalog(), UnabatedChannel.named(request.topic().channel()), request.scope());
+        feed,
+        catalog(),
+        UnabatedChannel.named(request.topic().channel()),
+        request.scope(),
+        refusals);
   }
 
   private void resubscribe(String reason, String detail) {

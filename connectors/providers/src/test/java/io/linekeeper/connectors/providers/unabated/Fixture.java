@@ -49,9 +49,11 @@ final class Fixture {
   /** Reads a body as the first page of a channel's scan. */
   static void scan(UnabatedChannel channel, int status, InputStream body, Scan.Output out)
       throws IOException {
+    SessionContext context = recorder(SessionContext.class, (name, args) -> {});
+    String scope = feed().scopes(channel.word).get(0).name();
     Scan scan =
-        new UnabatedScan(feed(), CATALOG, channel, feed().scopes(channel.word).get(0).name());
-    scan.next(recorder(SessionContext.class, (name, args) -> {}));
+        new UnabatedScan(feed(), CATALOG, channel, scope, new RefusalHandler(feed(), context));
+    scan.next(context);
     scan.read(new Reply(status, Map.of(), body), out);
   }
 }

@@ -121,7 +121,7 @@ class UnabatedFuzzTest {
 
   @Test
   void rulesGiveAnObjectForAnyObjects() {
-    for (RowRules rules : List.of(new LineRules(true), new MarketRules(), EntityRules.EVENTS)) {
+    for (RowRules rules : List.of(new LineRules(true), new MarketRules(), new EventRules())) {
       for (int attempt = 0; attempt < 5_000; attempt++) {
         Json held = mutateField(mutateField(parse(LINE)));
         Json next = mutateField(mutateField(parse(LINE)));

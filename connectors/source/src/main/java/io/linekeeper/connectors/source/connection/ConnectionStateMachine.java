@@ -204,7 +204,10 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   ChannelStatus status(String channel) {
     String shortage =
         waitsForBudget() || scans.waitsForBudget() ? requester.describeShortage() : null;
-    if (isUp(channel) && silence.isSilent(clock.now())) {
+    String forbidden = tables.get(channel).forbidden;
+    if (forbidden != null) {
+      return new ChannelStatus(LinkState.DOWN, GapReason.FORBIDDEN.word(), forbidden);
+    } else if (isUp(channel) && silence.isSilent(clock.now())) {
       return new ChannelStatus(
           LinkState.SILENT,
           "silent",

@@ -164,6 +164,7 @@ final class Tables {
     for (ChannelTable table : tables.values()) {
       table.hadSnapshot = false;
       table.staleSources = List.of();
+      table.forbidden = null;
       if (table.inSnapshot()) {
         table.snapshotAtMs = 0;
         queue.add(new Event.End(table.topic, clock.next(), Scope.WHOLE, false, 0));
@@ -238,6 +239,9 @@ final class Tables {
 
     List<String> staleSources = List.of();
 
+    /** Why this stream does not carry a channel that no scan could prove; null if it does. */
+    @Nullable String forbidden;
+
     private final boolean repairable;
     private final RowRules rules;
     private final DriftRules driftRules;
@@ -282,6 +286,7 @@ final class Tables {
       }
       BatchBuilder.check(change);
       batch.add(change);
+      forbidden = null;
       if (origin == Origin.STREAM && !replay.isOpen() && lag.wantsSample(clock.last())) {
         lag.sample(change.key(), rules.madeAtMs(body), clock.now());
       }
@@ -327,6 +332,9 @@ final class Tables {
     public void gap(String scope, GapReason reason, String detail) {
       Tables.this.flush();
       addGap(scope, reason, detail);
+      if (!repairable && reason == GapReason.FORBIDDEN) {
+        forbidden = redactor.line(detail);
+      }
     }
 
     @Override
