@@ -11,11 +11,13 @@ import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.TransportFault;
 import io.linekeeper.simulator.sharpapi.SharpApiFault;
+import io.linekeeper.simulator.unabated.UnabatedFault;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -43,6 +45,13 @@ final class Simulation {
 
   private static final int STEPS_FOR_A_RELOAD = 8;
 
+  /**
+   * A draw for one more fault changes a whole run, so that a pinned seed would miss its rare case.
+   * These are drawn only for the seeds 400 to 499 of each thousand, of which none is pinned.
+   */
+  private static final Set<Fault> SPARING_PINNED_SEEDS =
+      Set.of(SharpApiFault.PROXY_REFUSAL, SharpApiFault.WAIT_IN_BODY, UnabatedFault.PROXY_REFUSAL);
+
   private final RandomGenerator random;
   private final Clock clock;
   private final Scenario scenario;
@@ -62,7 +71,7 @@ final class Simulation {
     for (SimulatedFeed feed : scenario.feeds()) {
       Network network = new Network(feed, clock, this::delayMs);
       networks.add(network);
-      faults.put(network, chooseFaults(feed));
+      faults.put(network, chooseFaults(feed, seed));
       if (random.nextInt(4) == 0) {
         feed.provider().varySseFraming();
       }
@@ -87,9 +96,12 @@ final class Simulation {
   }
 
   /** Runs that each leave faults out reach further than runs that all have every fault. */
-  private List<Fault> chooseFaults(SimulatedFeed feed) {
+  private List<Fault> chooseFaults(SimulatedFeed feed, long seed) {
     List<Fault> chosen = new ArrayList<>();
     for (Fault fault : feed.possibleFaults()) {
+      if (SPARING_PINNED_SEEDS.contains(fault) && seed / 100 % 10 != 4) {
+        continue;
+      }
       int oneIn =
           switch (fault.kind()) {
             case RECOVERABLE -> 3;
