@@ -1,5 +1,7 @@
 package io.linekeeper.local.cli;
 
+import io.linekeeper.connectors.api.json.UnreadableException;
+import io.linekeeper.connectors.api.Assumptions;
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
@@ -17,10 +19,12 @@ final class KeyProbe implements Transport.ReplyListener {
   private static final String CHECK_ADDRESS = " Check base-url, the network and any proxy.";
 
   private final CompletableFuture<String> outcome = new CompletableFuture<>();
+  private final Feed feed;
   private final boolean hasKey;
 
-  private KeyProbe(boolean hasKey) {
-    this.hasKey = hasKey;
+  private KeyProbe(Feed feed) {
+    this.feed = feed;
+    this.hasKey = feed.settings().apiKey() != null;
   }
 
   /** Says that the key works, or throws the reason why that is not shown. */
@@ -29,7 +33,7 @@ final class KeyProbe implements Transport.ReplyListener {
     if (request == null) {
       return "Its provider has no request to try.";
     }
-    KeyProbe probe = new KeyProbe(feed.settings().apiKey() != null);
+    KeyProbe probe = new KeyProbe(feed);
     try (Transport transport = new HttpTransport()) {
       transport.call(request, PATIENCE, probe);
       String silent = "did not answer within " + PATIENCE.toSeconds() + " s." + CHECK_ADDRESS;
@@ -52,14 +56,22 @@ final class KeyProbe implements Transport.ReplyListener {
     outcome.complete(
         switch (reply.status()) {
           case 200 ->
-              reply.header("content-type").contains("json")
-                  ? ACCEPTED
-                  : "answered with something other than JSON." + CHECK_ADDRESS;
+              judge(reply);
           case 401 -> "refused the key (HTTP 401). Check the secret that api-key refers to.";
           case 403 -> "refused the key (HTTP 403). Check the key, and that its plan has this feed.";
           case 429 -> "says that the key is over its limit (HTTP 429). Try again later.";
           default -> unexpected;
         });
+  }
+
+  private String judge(Reply reply) {
+    try {
+      return Assumptions.of(feed).answersKeyCheck(reply.salvagedJson())
+          ? ACCEPTED
+          : "answered with JSON, but not as " + feed.provider() + " does." + CHECK_ADDRESS;
+    } catch (UnreadableException e) {
+      return "answered with something other than JSON." + CHECK_ADDRESS;
+    }
   }
 
   @Override

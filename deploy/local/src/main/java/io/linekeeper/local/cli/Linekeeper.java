@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "  linekeeper demo",
       "  linekeeper check feeds.yaml --online",
+      "  linekeeper probe feeds.yaml nba-odds",
       "  linekeeper run feeds.yaml",
       "  linekeeper table --help"
     },
@@ -40,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TableCommand.class,
       BoardCommand.class,
       CheckCommand.class,
+      ProbeCommand.class,
       TopicsCommand.class,
       ResyncCommand.class,
       ReplayCommand.class,

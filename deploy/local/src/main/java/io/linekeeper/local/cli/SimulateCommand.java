@@ -1,5 +1,6 @@
 package io.linekeeper.local.cli;
 
+import io.linekeeper.local.recording.RecordingReader;
 import io.linekeeper.simulator.server.ServerOptions;
 import io.linekeeper.simulator.server.SimulatorServer;
 import java.net.InetAddress;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Option;
     description = "Serves the stand-in providers alone, for your own tests. They take any key.",
     footer = {
       "  linekeeper simulate --seed 7 --faults",
-      "  linekeeper simulate --port 0 --capture nba-events.ndjson"
+      "  linekeeper simulate --port 0 --capture first-day.jsonl"
     })
 final class SimulateCommand extends Subcommand {
   private static final double MAX_RATE = 100_000;
@@ -37,7 +38,8 @@ final class SimulateCommand extends Subcommand {
       names = "--capture",
       paramLabel = "FILE",
       description =
-          "A recorded Sportradar Push stream, served once, in random chunks, as its only games.")
+          "A recording made by probe, which is played once in place of the providers. Or a raw"
+ + " Sportradar Push stream, served once, in random chunks, as its only games.")
   private @Nullable Path capture;
 
   @Option(
@@ -64,13 +66,21 @@ final class SimulateCommand extends Subcommand {
       throw misuse(capture + " is not a file that can be read. Check the path of --capture.");
     }
     ServerOptions where = ServerOptions.loopback().withAddress(address).withPort(port);
-    try (SimulatorServer server = Simulators.start(seed, where, capture)) {
+    boolean recorded = capture != null && RecordingReader.isRecording(capture);
+    if (recorded && faults) {
+      throw misuse("A recording is played as it was made, so --faults has no use. Drop one.");
+    }
+    try (SimulatorServer server =
+        capture != null && recorded
+            ? Simulators.play(capture, where, terminal())
+            : Simulators.start(seed, where, capture)) {
       StopSignal stop = StopSignal.install();
       server.move(rate);
       if (faults) {
         Simulators.injectFaults(server, terminal());
       }
-      terminal().print("Simulating SharpAPI, Unabated and Sportradar. Give a feed these keys:");
+      terminal().print((recorded ? "Playing " + capture + " from the first request on."
+ : "Simulating SharpAPI, Unabated and Sportradar.") + " Give a feed these keys:");
       terminal().print("  base-url: " + server.baseUrl());
       terminal().print("  websocket-url: " + server.websocketUrl() + "  # SharpAPI only");
       stop.await();

@@ -1,8 +1,10 @@
 package io.linekeeper.local.cli;
 
+import io.linekeeper.local.recording.RecordingReader;
 import io.linekeeper.local.LocalException;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.SimulatorOptions;
+import io.linekeeper.simulator.playback.RecordingPlayer;
 import io.linekeeper.simulator.server.ServerOptions;
 import io.linekeeper.simulator.server.SimulatorServer;
 import io.linekeeper.simulator.sportradar.SportradarCapture;
@@ -33,6 +35,18 @@ public final class Simulators {
       }
       return SimulatorServer.start(
           providers, capture == null ? server : server.withFragments(), seed);
+    } catch (IOException e) {
+      throw new LocalException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** Serves a recording that a probe has made, and nothing else. */
+  static SimulatorServer play(Path recording, ServerOptions server, Terminal terminal) {
+    RecordingReader.open(recording).close();
+    try {
+      RecordingPlayer player =
+          new RecordingPlayer(recording, () -> terminal.event("The recording has been played to its end."));
+      return SimulatorServer.start(List.of(player), server, 0);
     } catch (IOException e) {
       throw new LocalException(String.valueOf(e.getMessage()), e);
     }

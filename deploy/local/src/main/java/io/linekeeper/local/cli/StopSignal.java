@@ -46,6 +46,10 @@ final class StopSignal {
     raised.await();
   }
 
+  boolean isRaised() {
+    return raised.getCount() == 0;
+  }
+
   /** Whether a signal has come by the end of the wait. */
   boolean await(Duration wait) throws InterruptedException {
     return raised.await(wait.toMillis(), TimeUnit.MILLISECONDS);
@@ -53,7 +57,7 @@ final class StopSignal {
 
   /** A second signal is from someone who will not wait. */
   private void raise() {
-    if (raised.getCount() == 0) {
+    if (isRaised()) {
       Runtime.getRuntime().halt(INTERRUPTED_EXIT_CODE);
     }
     raised.countDown();

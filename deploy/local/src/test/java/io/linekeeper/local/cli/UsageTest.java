@@ -48,6 +48,7 @@ class UsageTest {
         "status",
         "table",
         "board",
+        "probe",
         "check",
         "topics",
         "resync",

@@ -21,7 +21,7 @@ record SharpApiFeed(
     List<SharpApiChannel> channels,
     Map<String, List<String>> filters,
     int maxStreams)
-    implements Feed {
+    implements Feed, SharpApiAssumptions {
 
   /** REST's store is refreshed about every 15 seconds. */
   private static final Duration REST_LAG = Duration.ofSeconds(20);

@@ -20,7 +20,7 @@ record SportradarFeed(
     PushFilters filters,
     long retentionMs,
     boolean auditsPlay)
-    implements Feed {
+    implements Feed, SportradarAssumptions {
 
   private static final Duration REST_LAG = Duration.ofSeconds(10);
 

@@ -24,7 +24,7 @@ record UnabatedFeed(
     boolean serverSnapshot,
     boolean linksRequired,
     boolean auditsEachRebuild)
-    implements Feed {
+    implements Feed, UnabatedAssumptions {
 
   /** Under a short {@code rest-lag}, audits must still leave requests for repairs. */
   private static final long MIN_AUDIT_INTERVAL_MS = 5_000;

@@ -1,0 +1,258 @@
+package io.linekeeper.local.probe;
+
+import java.util.ArrayList;
+import java.util.Map;
+import io.linekeeper.connectors.source.connection.EventQueue;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.schema.event.Emitted;
+import io.linekeeper.connectors.source.connection.AccountBudget;
+import java.time.Instant;
+import io.linekeeper.schema.state.SavedOffsets;
+import java.util.stream.Collectors;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.connectors.api.RepairRequest;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.connectors.source.connection.DriverEnvironment;
+import io.linekeeper.schema.state.Split;
+import io.linekeeper.schema.event.LinkState;
+import java.util.function.Consumer;
+import java.util.List;
+import io.linekeeper.local.recording.SecretMask;
+import io.linekeeper.local.recording.RecordingReader;
+import io.linekeeper.local.recording.RecordingWriter;
+import io.linekeeper.local.recording.Line;
+import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.local.recording.Line.Kind;
+
+/**
+ * One run of a feed, on one thread. It loads as a job would, cuts each stream after a quarter of its
+ * time, and audits every active scope after three quarters.
+ *
+ * <p>Its clock moves only with the network's lines and in fixed ticks, and its jitter is seeded by
+ * its start. So the run depends on nothing but the lines, and a recording gives the same report.
+ */
+public final class Probe {
+  private static final long TICK_MS = 50;
+  private static final long PROGRESS_MS = 10_000;
+
+  /**
+   * When a probe runs, and with what.
+   *
+   * @param mask knows the key already, and learns the other secrets
+   */
+  public record Plan(long startMs, long forMs, String apiKey, SecretMask mask) {
+    public Plan(long startMs, long forMs, String apiKey) {
+      this(startMs, forMs, apiKey, new SecretMask(apiKey));
+    }
+
+    /** The plan of the probe that made a recording. */
+    public static Plan of(RecordingReader recording) {
+      Line start = recording.start();
+      return new Plan(start.atMs(), start.number("forMs"), SecretMask.KEY);
+    }
+  }
+
+  private record Running(Connection connection, ConnectionDriver driver, StreamChecks checks) {}
+
+  private final List<Running> connections = new ArrayList<>();
+  private final Feed feed;
+  private final Plan plan;
+  private final Network network;
+  private final @Nullable RecordingWriter recording;
+  private final Consumer<String> progress;
+  private final long checkpointMs;
+  private final Findings findings;
+  private final Fold fold;
+  private final Tap tap;
+  private long nowMs;
+  private long checkpointAtMs;
+  private long progressAtMs;
+
+  /** The topics that the probe has yet to audit. */
+  private final List<TopicId> unaudited;
+
+  public Probe(
+      JobConfig config,
+      Feed feed,
+      Plan plan,
+      Network network,
+      @Nullable RecordingWriter recording,
+      Consumer<String> progress) {
+    this.feed = feed;
+    this.plan = plan;
+    this.network = network;
+    this.recording = recording;
+    this.progress = progress;
+    checkpointMs = config.checkpointInterval().toMillis();
+    findings = new Findings(feed);
+    fold = new Fold(config, feed, findings);
+    tap = new Tap(network, plan.mask(), () -> nowMs, this::record);
+    unaudited = new ArrayList<>(feed.topics());
+    nowMs = plan.startMs();
+    progressAtMs = nowMs + PROGRESS_MS;
+  }
+
+  /** Runs until its time is up, the network ends it, or the provider has refused every stream. */
+  public Report run() throws InterruptedException {
+    record(
+        Line.start(nowMs)
+            .with("provider", feed.provider())
+            .with("channels", channels(feed))
+            .with("baseUrl", feed.settings().baseUrl().toString())
+            .with("forMs", plan.forMs()));
+    AccountBudget budget = new AccountBudget(List.of(feed.settings()));
+    feed.connections().forEach(connection -> connections.add(start(connection, budget)));
+    long tickAtMs = nowMs;
+    while (true) {
+      Line line = network.next(tickAtMs);
+      nowMs = Math.max(nowMs, line == null ? tickAtMs : line.atMs());
+      if (line != null && line.kind() == Kind.END) {
+        break;
+      } else if (line != null && line.kind() != Kind.LATE) {
+        tap.hear(line);
+        pump();
+        continue;
+      } else if (line != null) {
+        record(line);
+        nowMs = Math.max(nowMs, line.number("until"));
+      }
+      if (isOver()) {
+        break;
+      }
+      tick();
+      tickAtMs = nowMs + TICK_MS;
+    }
+    record(Line.of(Kind.END, nowMs));
+    connections.forEach(running -> running.checks().finish());
+    return findings.report(feed, soFar(), feed.topics().stream().map(fold::describe).toList(), plan.mask());
+  }
+
+  /** The channel's rows as the job would have published them, by key. */
+  public Map<String, Json> table(String channel) {
+    return fold.checks(channel).table();
+  }
+
+  static String channels(Feed feed) {
+    return feed.topics().stream().map(TopicId::channel).sorted().collect(Collectors.joining(","));
+  }
+
+  private Running start(Connection connection, AccountBudget budget) {
+    StreamChecks checks =
+        new StreamChecks(connection, findings, () -> nowMs, plan.startMs() + plan.forMs() / 4);
+    ConnectionDriver driver =
+        new ConnectionDriver(
+            feed,
+            new ObservedConnection(connection, checks, plan.mask()),
+            Split.fresh(feed.name(), connection.name(), connection.channels()),
+            new DriverEnvironment(
+                tap.transport(checks),
+                () -> nowMs,
+                new Random(plan.startMs()),
+                plan::apiKey,
+                budget,
+                (metric, reason) -> {},
+                // The queue is emptied after each line, and one line may be a whole board.
+                4L * Line.MAX_BODY_BYTES,
+                queue -> {}));
+    for (String channel : connection.channels()) {
+      driver.readBack(channel, new SavedOffsets("", List.of(), List.of()), false).end();
+    }
+    driver.start();
+    return new Running(connection, driver, checks);
+  }
+
+  private boolean isOver() {
+    if (recording != null && recording.isFull()) {
+      progress.accept("The recording is as large as it may be, so the probe ends early.");
+      return true;
+    }
+    return nowMs >= plan.startMs() + plan.forMs()
+        || connections.stream().allMatch(running -> running.checks().isIn(LinkState.HALTED));
+  }
+
+  private void tick() {
+    tap.tick();
+    connections.forEach(running -> running.driver().tick());
+    if (nowMs >= plan.startMs() + plan.forMs() / 4 * 3) {
+      unaudited.removeIf(this::audit);
+    }
+    if (nowMs >= checkpointAtMs) {
+      checkpointAtMs = nowMs + checkpointMs;
+      fold.checkpoint();
+    }
+    pump();
+    if (nowMs >= progressAtMs) {
+      progressAtMs += PROGRESS_MS;
+      Report.Run run = soFar();
+      progress.accept(
+          "%d of %d s: %d frames, %d requests."
+              .formatted(run.seconds(), plan.forMs() / 1000, run.frames(), run.requests()));
+    }
+  }
+
+  /** Returns false while the stream is not ready, and so would ignore the request. */
+  private boolean audit(TopicId topic) {
+    Running running = connectionOf(topic);
+    if (!running.checks().isIn(LinkState.UP)) {
+      return false;
+    }
+    for (Scope scope : fold.checks(topic.channel()).scopes()) {
+      if (scope.active() && running.connection().repairable(topic.channel())) {
+        String id = "probe " + topic + " " + scope.name();
+        fold.request(
+            new RepairRequest(topic, scope.name(), id, RepairRequest.Purpose.AUDIT, List.of(), nowMs, nowMs));
+      }
+    }
+    return true;
+  }
+
+  private void pump() {
+    for (Running running : connections) {
+      EventQueue queue = running.driver().queue();
+      for (Emitted emitted = queue.poll(); emitted != null; emitted = queue.poll()) {
+        fold.accept(emitted.event());
+        if (emitted.event() instanceof Event.Tick tick
+            && tick.topic().channel().equals(running.connection().channels().get(0))) {
+          String change = running.checks().onTick(tick);
+          if (change != null) {
+            progress.accept(plan.mask().apply(change));
+          }
+        }
+      }
+    }
+    while (!fold.requests.isEmpty()) {
+      RepairRequest request = fold.requests.remove();
+      connectionOf(request.topic()).driver().repair(request);
+    }
+    if (recording != null) {
+      recording.writeOld(nowMs);
+    }
+  }
+
+  private Running connectionOf(TopicId topic) {
+    return connections.stream()
+        .filter(running -> running.connection().channels().contains(topic.channel()))
+        .findAny()
+        .orElseThrow();
+  }
+
+  private Report.Run soFar() {
+    return new Report.Run(
+        Instant.ofEpochMilli(plan.startMs()).toString(),
+        (nowMs - plan.startMs()) / 1000,
+        findings.frames(),
+        tap.requests());
+  }
+
+  private void record(Line line) {
+    if (recording != null) {
+      recording.add(line);
+    }
+  }
+}
