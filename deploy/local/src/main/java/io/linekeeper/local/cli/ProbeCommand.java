@@ -130,7 +130,8 @@ final class ProbeCommand extends Subcommand {
     String advice = "--for is a time from 1s to 24h, with its unit, such as 90s or 5min.";
     try {
       Duration parsed = TimeUtils.parseDuration(Objects.requireNonNullElse(duration, "2min"));
-      if (parsed.compareTo(SHORTEST) < 0 || parsed.compareTo(RecordingReader.LONGEST) > 0) {
+      // A bare number would be read as milliseconds.
+      if ((duration != null && duration.strip().matches("\\d+")) || parsed.compareTo(SHORTEST) < 0 || parsed.compareTo(RecordingReader.LONGEST) > 0) {
         throw misuse(advice);
       }
       return parsed;

@@ -1,5 +1,6 @@
 package io.linekeeper.local.probe;
 
+import java.util.HashMap;
 import java.util.ArrayList;
 import java.util.Map;
 import io.linekeeper.connectors.source.connection.EventQueue;
@@ -32,7 +33,7 @@ import io.linekeeper.local.recording.Line.Kind;
 
 /**
  * One run of a feed, on one thread. It loads as a job would, cuts each stream after a quarter of its
- * time, and audits every active scope after three quarters.
+ * time, and audits the active scopes in its second half.
  *
  * <p>Its clock moves only with the network's lines and in fixed ticks, and its jitter is seeded by
  * its start. So the run depends on nothing but the lines, and a recording gives the same report.
@@ -40,6 +41,9 @@ import io.linekeeper.local.recording.Line.Kind;
 public final class Probe {
   private static final long TICK_MS = 50;
   private static final long PROGRESS_MS = 10_000;
+
+  /** Uneven, because REST may be refreshed at a fixed period, and look fresh just after each. */
+  private static final List<Integer> AUDIT_PERCENTS = List.of(50, 61, 83);
 
   /**
    * When a probe runs, and with what.
@@ -74,8 +78,7 @@ public final class Probe {
   private long checkpointAtMs;
   private long progressAtMs;
 
-  /** The topics that the probe has yet to audit. */
-  private final List<TopicId> unaudited;
+  private final Map<TopicId, Integer> auditsByTopic = new HashMap<>();
 
   public Probe(
       JobConfig config,
@@ -93,7 +96,7 @@ public final class Probe {
     findings = new Findings(feed);
     fold = new Fold(config, feed, findings);
     tap = new Tap(network, plan.mask(), () -> nowMs, this::record);
-    unaudited = new ArrayList<>(feed.topics());
+    
     nowMs = plan.startMs();
     progressAtMs = nowMs + PROGRESS_MS;
   }
@@ -108,7 +111,7 @@ public final class Probe {
             .with("forMs", plan.forMs()));
     AccountBudget budget = new AccountBudget(List.of(feed.settings()));
     feed.connections().forEach(connection -> connections.add(start(connection, budget)));
-    long tickAtMs = nowMs;
+    long tickAtMs = nowMs + TICK_MS;
     while (true) {
       Line line = network.next(tickAtMs);
       nowMs = Math.max(nowMs, line == null ? tickAtMs : line.atMs());
@@ -179,9 +182,7 @@ public final class Probe {
   private void tick() {
     tap.tick();
     connections.forEach(running -> running.driver().tick());
-    if (nowMs >= plan.startMs() + plan.forMs() / 4 * 3) {
-      unaudited.removeIf(this::audit);
-    }
+    feed.topics().forEach(this::auditIfDue);
     if (nowMs >= checkpointAtMs) {
       checkpointAtMs = nowMs + checkpointMs;
       fold.checkpoint();
@@ -196,20 +197,25 @@ public final class Probe {
     }
   }
 
-  /** Returns false while the stream is not ready, and so would ignore the request. */
-  private boolean audit(TopicId topic) {
+  /** An audit that takes a snapshot, or spends a monthly quota, is made only once. */
+  private void auditIfDue(TopicId topic) {
+    int made = auditsByTopic.getOrDefault(topic, 0);
     Running running = connectionOf(topic);
-    if (!running.checks().isIn(LinkState.UP)) {
-      return false;
+    if (made == AUDIT_PERCENTS.size()
+        || nowMs < plan.startMs() + plan.forMs() * AUDIT_PERCENTS.get(made) / 100
+        || !running.checks().isIn(LinkState.UP)
+        || !running.connection().repairable(topic.channel())) {
+      return;
     }
-    for (Scope scope : fold.checks(topic.channel()).scopes()) {
-      if (scope.active() && running.connection().repairable(topic.channel())) {
-        String id = "probe " + topic + " " + scope.name();
+    auditsByTopic.put(topic, made + 1);
+    RowChecks rows = fold.checks(topic.channel());
+    for (Scope scope : rows.scopes()) {
+      if (scope.active() && (made == 0 || (rows.hasReadRest() && !scope.metered()))) {
+        String id = "probe " + made + " " + topic + " " + scope.name();
         fold.request(
             new RepairRequest(topic, scope.name(), id, RepairRequest.Purpose.AUDIT, List.of(), nowMs, nowMs));
       }
     }
-    return true;
   }
 
   private void pump() {

@@ -1,5 +1,6 @@
 package io.linekeeper.local.probe;
 
+import io.linekeeper.schema.event.ScanKind;
 import java.util.ArrayList;
 import io.linekeeper.schema.event.Event;
 import java.time.Instant;
@@ -48,6 +49,7 @@ final class RowChecks {
   private List<Scope> scopes = List.of();
   private String lastReject = "";
   private boolean streaming;
+  private boolean hasReadRest;
   private long nowMs;
 
   RowChecks(Feed feed, String channel, Findings findings) {
@@ -59,6 +61,10 @@ final class RowChecks {
 
   List<Scope> scopes() {
     return scopes;
+  }
+
+  boolean hasReadRest() {
+    return hasReadRest;
   }
 
   /** The fold's rows, by key. */
@@ -76,7 +82,7 @@ final class RowChecks {
     if (event instanceof Event.Rows rows) {
       rows.batches().forEach(batch -> batch.forEach(this::onChange));
     } else if (event instanceof Event.Begin begin) {
-      scanByScope.put(begin.scope(), begin);
+      scanByScope.compute(begin.scope(), (scope, old) -> begin.kind() == ScanKind.SNAPSHOT || begin.kind().readsBack() ? null : begin);
     } else if (event instanceof Event.Scopes listed) {
       scopes = listed.scopes();
     } else if (event instanceof Event.Reject reject) {
@@ -109,6 +115,7 @@ final class RowChecks {
   }
 
   private void onOutcome(Event.Outcome outcome) {
+    hasReadRest = true;
     scanByScope.remove(outcome.scope());
     String failure = outcome.failure();
     String scan = name(outcome.scope()) + ": the scan ";

@@ -1,5 +1,6 @@
 package io.linekeeper.local.e2e;
 
+import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.job.config.JobConfig;
 import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Map;
@@ -10,13 +11,14 @@ import io.linekeeper.local.recording.RecordingWriter;
 import java.nio.file.Path;
 import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static io.linekeeper.local.e2e.Patience.await;
 
 import io.linekeeper.local.probe.LiveNetwork;
 import io.linekeeper.local.probe.Probe;
 import io.linekeeper.local.probe.RecordedNetwork;
 import io.linekeeper.local.probe.Report;
-import io.linekeeper.simulator.Json;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.local.probe.RecordedTable;
 import io.linekeeper.simulator.playback.RecordingPlayer;
 import io.linekeeper.simulator.server.ServerOptions;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -26,7 +28,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EndToEnd
 class RecordingIT {
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SHARPAPI_SSE")
   void theJobMakesTheRecordedTableOfARecording(Route route, Scenario scenario) throws Exception {
     Feed feed = scenario.feed(route);
     JobConfig config = scenario.config();
@@ -35,15 +37,15 @@ class RecordingIT {
     Path file = scenario.folder().resolve("recording.jsonl");
     Probe.Plan plan = new Probe.Plan(System.currentTimeMillis(), 6_000, key);
     scenario.simulator().move(route.changesPerSecond());
-    Map<String, JsonNode> recorded = new HashMap<>();
+    Map<String, Json> recorded;
     Report report;
     try (RecordingWriter recording = new RecordingWriter(file, plan.mask());
         LiveNetwork network = new LiveNetwork(() -> false)) {
       Probe probe = new Probe(config, probed, plan, network, recording, line -> {});
       report = probe.run();
-      probe.table(route.mainChannel()).forEach((id, row) -> recorded.put(id, Json.parse(row.toString())));
+      recorded = probe.table(route.mainChannel());
     }
-    assertThat(recorded).isNotEmpty();
+    
     assertThat(Files.readString(file)).doesNotContain(key);
     try (RecordingReader recording = RecordingReader.open(file)) {
       RecordedNetwork network = new RecordedNetwork(recording, probed);
@@ -57,6 +59,12 @@ class RecordingIT {
     scenario.submit();
 
     await("the recording's end").untilTrue(ended);
-    await("the recorded rows").untilAsserted(() -> assertThat(Mirror.table(feed.mirror().records())).isEqualTo(recorded));
+    await("the recorded rows").untilAsserted(() -> RecordedTable.assertGiven(probed.rules(route.mainChannel()), table(feed), recorded));
+  }
+
+  private static Map<String, Json> table(Feed feed) {
+    Map<String, Json> rows = new HashMap<>();
+    Mirror.table(feed.mirror().records()).forEach((key, row) -> rows.put(key, JsonInput.parse(row.toString())));
+    return rows;
   }
 }

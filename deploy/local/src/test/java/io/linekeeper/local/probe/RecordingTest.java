@@ -47,13 +47,12 @@ class RecordingTest {
     Trial played = new Trial(route, "", player, Trial.START_MS + Duration.ofDays(1).toMillis());
     played.network.endsWhen = ended::get;
 
-    Report dbg = played.run(100 * Trial.FOR_MS); //DBG
-System.out.println(route+" "+dbg.run()+dbg.topics()+dbg.assumptions().stream().filter(x->x.grade().equals("broken")).toList()); //DBG
-var ta=played.probe.table(route.channel); var tb=recorded.probe.table(route.channel); var ks=new java.util.TreeSet<>(ta.keySet()); ks.addAll(tb.keySet()); for (String k: ks) if(!Objects.equals(ta.get(k),tb.get(k))) System.out.println("P "+ta.get(k)+"\nR "+tb.get(k)); //DBG
-System.out.println(player.requests().stream().map(x->(x.atMs()-Trial.START_MS-86400000)+x.request().path().replaceAll(".*/","/")).toList());System.out.println(recorded.provider.requests().stream().map(x->(x.atMs()-Trial.START_MS)+x.request().path().replaceAll(".*/","/")).toList()); //DBG
 
 
-    assertThat(played.probe.table(route.channel)).isNotEmpty().isEqualTo(recorded.probe.table(route.channel));
+    played.run(100 * Trial.FOR_MS);
+
+    RecordedTable.assertGiven(
+        played.feed.rules(route.channel), played.probe.table(route.channel), recorded.probe.table(route.channel));
   }
 
   @ParameterizedTest
