@@ -4,7 +4,6 @@ import io.linekeeper.connectors.api.json.Json;
 import java.util.List;
 import java.util.function.Predicate;
 
-
 /**
  * For a {@link Feed} that declares what its code takes for granted, so that {@code probe} and
  * {@code check --online} can try it. Without these, a feed gets the checks that fit any provider.
@@ -32,8 +31,6 @@ public interface Assumptions {
   default String frameType(Frame frame, Json data) {
     return frame.event().isEmpty() ? data.get("type").textOr("message") : frame.event();
   }
-
-  
 
   /** Whether this is the provider's answer to {@link Feed#keyCheck}, and not just any JSON. */
   default boolean answersKeyCheck(Json reply) {

@@ -1,10 +1,10 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.connectors.api.Assumptions;
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.connectors.source.transport.HttpTransport;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.local.LocalException;
@@ -55,8 +55,7 @@ final class KeyProbe implements Transport.ReplyListener {
     }
     outcome.complete(
         switch (reply.status()) {
-          case 200 ->
-              judge(reply);
+          case 200 -> judge(reply);
           case 401 -> "refused the key (HTTP 401). Check the secret that api-key refers to.";
           case 403 -> "refused the key (HTTP 403). Check the key, and that its plan has this feed.";
           case 429 -> "says that the key is over its limit (HTTP 429). Try again later.";

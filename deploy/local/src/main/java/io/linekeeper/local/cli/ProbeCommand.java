@@ -1,26 +1,25 @@
 package io.linekeeper.local.cli;
 
-import java.util.ArrayList;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import io.linekeeper.connectors.api.Scope;
-import io.linekeeper.job.config.JobConfig;
-import java.util.List;
-import io.linekeeper.local.recording.SecretMask;
-import java.nio.file.Path;
-import io.linekeeper.local.recording.RecordingReader;
-import io.linekeeper.local.recording.RecordingWriter;
-import java.time.Duration;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.linekeeper.connectors.api.Feed;
-import io.linekeeper.job.config.ConfigFile;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.local.probe.LiveNetwork;
 import io.linekeeper.local.probe.Probe;
 import io.linekeeper.local.probe.RecordedNetwork;
 import io.linekeeper.local.probe.Report;
+import io.linekeeper.local.recording.RecordingReader;
+import io.linekeeper.local.recording.RecordingWriter;
+import io.linekeeper.local.recording.SecretMask;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.util.TimeUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -47,7 +46,10 @@ final class ProbeCommand extends Subcommand {
   @Parameters(index = "1", paramLabel = "FEED", description = "The feed's name in FILE.")
   private String feedName;
 
-  @Option(names = "--for", paramLabel = "DURATION", description = "How long to listen. Default: 2min.")
+  @Option(
+      names = "--for",
+      paramLabel = "DURATION",
+      description = "How long to listen. Default: 2min.")
   private @Nullable String duration;
 
   @Option(
@@ -98,17 +100,25 @@ final class ProbeCommand extends Subcommand {
   }
 
   private void announce(Feed feed, long forMs) throws InterruptedException {
-    terminal().warn(
-        "Probing %s at %s for %d s, within the feed's request budget. Ctrl-C ends it early, with a report."
-            .formatted(feed.name(), feed.settings().baseUrl(), forMs / 1000));
-    long neededMs = 2 * feed.scopes(feed.topics().get(0).channel()).stream().mapToLong(Scope::lagMs).min().orElse(0);
+    terminal()
+        .warn(
+            "Probing %s at %s for %d s, within the feed's request budget. Ctrl-C ends it early, with a report."
+                .formatted(feed.name(), feed.settings().baseUrl(), forMs / 1000));
+    long neededMs =
+        2
+            * feed.scopes(feed.topics().get(0).channel()).stream()
+                .mapToLong(Scope::lagMs)
+                .min()
+                .orElse(0);
     if (forMs < neededMs) {
-      terminal().warn("That is less than twice rest-lag, so REST may not be compared with the stream.");
+      terminal()
+          .warn("That is less than twice rest-lag, so REST may not be compared with the stream.");
     }
     if (feed.maxStreams() != Integer.MAX_VALUE) {
-      terminal().warn(
-          "This provider limits a key's streams, so the probe displaces a running job that has the same key, which then halts until a resync. Starting in %d s."
-              .formatted(WARNING.toSeconds()));
+      terminal()
+          .warn(
+              "This provider limits a key's streams, so the probe displaces a running job that has the same key, which then halts until a resync. Starting in %d s."
+                  .formatted(WARNING.toSeconds()));
       Thread.sleep(WARNING.toMillis());
     }
   }
@@ -116,11 +126,13 @@ final class ProbeCommand extends Subcommand {
   private Report read(JobConfig config, Feed feed, Path file) throws InterruptedException {
     try (RecordingReader recording = RecordingReader.open(file)) {
       RecordedNetwork network = new RecordedNetwork(recording, feed);
-      Report report = new Probe(config, feed, Probe.Plan.of(recording), network, null, line -> {}).run();
+      Report report =
+          new Probe(config, feed, Probe.Plan.of(recording), network, null, line -> {}).run();
       if (network.mismatches() > 0) {
-        terminal().warn(
-            "The recording was made with other settings or another release (requests that differ: %d), so its own report may have differed."
-                .formatted(network.mismatches()));
+        terminal()
+            .warn(
+                "The recording was made with other settings or another release (requests that differ: %d), so its own report may have differed."
+                    .formatted(network.mismatches()));
       }
       return report;
     }
@@ -131,7 +143,9 @@ final class ProbeCommand extends Subcommand {
     try {
       Duration parsed = TimeUtils.parseDuration(Objects.requireNonNullElse(duration, "2min"));
       // A bare number would be read as milliseconds.
-      if ((duration != null && duration.strip().matches("\\d+")) || parsed.compareTo(SHORTEST) < 0 || parsed.compareTo(RecordingReader.LONGEST) > 0) {
+      if ((duration != null && duration.strip().matches("\\d+"))
+          || parsed.compareTo(SHORTEST) < 0
+          || parsed.compareTo(RecordingReader.LONGEST) > 0) {
         throw misuse(advice);
       }
       return parsed;
@@ -145,14 +159,25 @@ final class ProbeCommand extends Subcommand {
     Report.Run run = report.run();
     terminal.print(
         "%s (%s), %d s from %s: %d frames, %d requests."
-            .formatted(report.feed(), report.provider(), run.seconds(), run.startedAt(), run.frames(), run.requests()));
+            .formatted(
+                report.feed(),
+                report.provider(),
+                run.seconds(),
+                run.startedAt(),
+                run.frames(),
+                run.requests()));
     terminal.print("");
     for (Report.Assumption one : report.assumptions()) {
-      terminal.print("%-8s %7d  %s: %s".formatted(one.grade(), one.count(), one.name(), one.text()));
+      terminal.print(
+          "%-8s %7d  %s: %s".formatted(one.grade(), one.count(), one.name(), one.text()));
       // A broken assumption's example is the evidence. The others' only have to be recognised.
       int room = one.grade().equals(Report.BROKEN) ? Integer.MAX_VALUE : 100;
       if (!one.example().isEmpty()) {
-        terminal.print(" ".repeat(20) + (one.example().length() <= room ? one.example() : one.example().substring(0, room) + "…"));
+        terminal.print(
+            " ".repeat(20)
+                + (one.example().length() <= room
+                    ? one.example()
+                    : one.example().substring(0, room) + "…"));
       }
     }
     terminal.print("");
@@ -163,7 +188,9 @@ final class ProbeCommand extends Subcommand {
     report.notices().forEach(notice -> terminal.print("Notice: " + notice));
     for (Report.Topic topic : report.topics()) {
       String reason = topic.reason().isEmpty() ? "" : " (" + topic.reason() + ")";
-      terminal.print("Channel %s ended %s%s, with %d rows.".formatted(topic.channel(), topic.state(), reason, topic.rows()));
+      terminal.print(
+          "Channel %s ended %s%s, with %d rows."
+              .formatted(topic.channel(), topic.state(), reason, topic.rows()));
     }
     terminal.print(
         Stream.of(Report.HELD, Report.BROKEN, Report.NOT_SEEN)

@@ -39,7 +39,7 @@ final class SimulateCommand extends Subcommand {
       paramLabel = "FILE",
       description =
           "A recording made by probe, which is played once in place of the providers. Or a raw"
- + " Sportradar Push stream, served once, in random chunks, as its only games.")
+              + " Sportradar Push stream, served once, in random chunks, as its only games.")
   private @Nullable Path capture;
 
   @Option(
@@ -79,8 +79,12 @@ final class SimulateCommand extends Subcommand {
       if (faults) {
         Simulators.injectFaults(server, terminal());
       }
-      terminal().print((recorded ? "Playing " + capture + " from the first request on."
- : "Simulating SharpAPI, Unabated and Sportradar.") + " Give a feed these keys:");
+      terminal()
+          .print(
+              (recorded
+                      ? "Playing " + capture + " from the first request on."
+                      : "Simulating SharpAPI, Unabated and Sportradar.")
+                  + " Give a feed these keys:");
       terminal().print("  base-url: " + server.baseUrl());
       terminal().print("  websocket-url: " + server.websocketUrl() + "  # SharpAPI only");
       stop.await();

@@ -1,7 +1,7 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.local.recording.RecordingReader;
 import io.linekeeper.local.LocalException;
+import io.linekeeper.local.recording.RecordingReader;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.SimulatorOptions;
 import io.linekeeper.simulator.playback.RecordingPlayer;
@@ -45,7 +45,8 @@ public final class Simulators {
     RecordingReader.open(recording).close();
     try {
       RecordingPlayer player =
-          new RecordingPlayer(recording, () -> terminal.event("The recording has been played to its end."));
+          new RecordingPlayer(
+              recording, () -> terminal.event("The recording has been played to its end."));
       return SimulatorServer.start(List.of(player), server, 0);
     } catch (IOException e) {
       throw new LocalException(String.valueOf(e.getMessage()), e);

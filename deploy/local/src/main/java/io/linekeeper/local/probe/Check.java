@@ -1,6 +1,7 @@
 package io.linekeeper.local.probe;
 
 import java.util.Locale;
+
 /** The assumptions that every provider shares. */
 enum Check {
   CONNECT("The provider takes the key, opens the stream, and lets its load end."),

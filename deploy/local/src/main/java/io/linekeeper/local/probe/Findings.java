@@ -1,21 +1,21 @@
 package io.linekeeper.local.probe;
 
-import java.util.ArrayList;
-import java.util.function.UnaryOperator;
-import java.util.Objects;
-import java.util.Set;
-import java.util.LinkedHashSet;
-import java.util.Map;
 import io.linekeeper.connectors.api.Assumptions;
-import java.util.TreeMap;
-import java.util.LinkedHashMap;
-import io.linekeeper.connectors.api.Feed;
-import java.util.List;
-import io.linekeeper.local.recording.SecretMask;
-import java.util.stream.Stream;
 import io.linekeeper.connectors.api.Assumptions.Claim;
 import io.linekeeper.connectors.api.Assumptions.Subject;
+import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.local.recording.SecretMask;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** All that a probe has found so far. Its texts are not yet masked. */
 final class Findings {
@@ -86,22 +86,33 @@ final class Findings {
     UnaryOperator<String> quote =
         text -> {
           String masked = mask.apply(text).replaceAll("\\s+", " ");
-          return masked.length() <= EXAMPLE_CHARS ? masked : masked.substring(0, EXAMPLE_CHARS) + "…";
+          return masked.length() <= EXAMPLE_CHARS
+              ? masked
+              : masked.substring(0, EXAMPLE_CHARS) + "…";
         };
     List<Report.Assumption> grades = new ArrayList<>();
     tallies.forEach((name, tally) -> grades.add(tally.grade(name, quote)));
     Map<String, Long> unknown = new TreeMap<>();
     unknownFrames.forEach((type, count) -> unknown.merge(quote.apply(type), count, Long::sum));
     List<String> unseen = new ArrayList<>();
-    unseenFields.forEach((channel, fields) -> fields.forEach(one -> unseen.add(channel + "." + one)));
+    unseenFields.forEach(
+        (channel, fields) -> fields.forEach(one -> unseen.add(channel + "." + one)));
     return new Report(
-        feed.name(), feed.provider(), run, grades, unknown, unseen, notices.stream().map(quote).toList(), topics);
+        feed.name(),
+        feed.provider(),
+        run,
+        grades,
+        unknown,
+        unseen,
+        notices.stream().map(quote).toList(),
+        topics);
   }
 
   void test(Subject subject, String of, Json data) {
     for (Claim claim : claims) {
       if (claim.subject() == subject && claim.of().equals(of)) {
-        Objects.requireNonNull(tallies.get(claim.name())).count(claim.holds().test(data), data::toString);
+        Objects.requireNonNull(tallies.get(claim.name()))
+            .count(claim.holds().test(data), data::toString);
       }
     }
   }

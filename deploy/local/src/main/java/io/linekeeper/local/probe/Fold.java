@@ -1,32 +1,34 @@
 package io.linekeeper.local.probe;
 
-import java.util.Map;
-import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.job.guard.GuardOutput;
-import io.linekeeper.job.supervisor.SupervisedTopic;
-import java.util.HashMap;
-import io.linekeeper.schema.message.Outgoing;
-import io.linekeeper.job.supervisor.Supervisor;
-import io.linekeeper.job.guard.GuardedTopic;
-import io.linekeeper.connectors.api.json.Slice;
-import java.util.ArrayDeque;
-import java.util.Objects;
-import java.util.TreeMap;
-import io.linekeeper.connectors.api.Feed;
-import java.util.Deque;
-import io.linekeeper.job.guard.RowGuard;
-import io.linekeeper.schema.event.Event;
-import io.linekeeper.connectors.api.RepairRequest;
-import io.linekeeper.job.config.JobConfig;
-import io.linekeeper.job.guard.ShardStorage;
-import io.linekeeper.connectors.source.connection.Counters;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.source.connection.Counters;
+import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.job.guard.GuardOutput;
+import io.linekeeper.job.guard.GuardedTopic;
 import io.linekeeper.job.guard.Router;
+import io.linekeeper.job.guard.RowGuard;
+import io.linekeeper.job.guard.ShardStorage;
+import io.linekeeper.job.supervisor.SupervisedTopic;
+import io.linekeeper.job.supervisor.Supervisor;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 
-/** The job's guard and supervisors for one feed, with each channel's checks in place of its topic. */
+/**
+ * The job's guard and supervisors for one feed, with each channel's checks in place of its topic.
+ */
 final class Fold implements GuardOutput, Supervisor.Output {
   private static final long CACHE_BYTES = 64 << 20;
 
@@ -48,7 +50,8 @@ final class Fold implements GuardOutput, Supervisor.Output {
       checksByChannel.put(topic.channel(), new RowChecks(feed, topic.channel(), findings));
       supervisors.put(
           topic,
-          new Supervisor(topic, SupervisedTopic.of(config, topic), new TreeMap<>(), counters(topic), this));
+          new Supervisor(
+              topic, SupervisedTopic.of(config, topic), new TreeMap<>(), counters(topic), this));
     }
     guard =
         new RowGuard(
@@ -93,7 +96,8 @@ final class Fold implements GuardOutput, Supervisor.Output {
 
   @Override
   public void report(Event event) {
-    if (event instanceof Event.Evidence evidence && evidence.kind() == Event.Evidence.Kind.CORRECTED) {
+    if (event instanceof Event.Evidence evidence
+        && evidence.kind() == Event.Evidence.Kind.CORRECTED) {
       checks(event.topic().channel()).onCorrected(evidence);
     }
     Objects.requireNonNull(supervisors.get(event.topic())).accept(event);

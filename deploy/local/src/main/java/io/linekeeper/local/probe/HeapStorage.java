@@ -1,15 +1,18 @@
 package io.linekeeper.local.probe;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
-import io.linekeeper.schema.state.ShardState;
-import java.util.function.BiConsumer;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.job.guard.ShardStorage;
 import io.linekeeper.schema.format.StateFormats;
-import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.state.HeldRow;
-/** A shard's storage in memory. It holds bytes, because a row that is read belongs to its reader. */
+import io.linekeeper.schema.state.ShardState;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shard's storage in memory. It holds bytes, because a row that is read belongs to its reader.
+ */
 final class HeapStorage implements ShardStorage {
   private final Map<String, byte[]> rows = new TreeMap<>();
   private final Map<String, byte[]> marks = new TreeMap<>();

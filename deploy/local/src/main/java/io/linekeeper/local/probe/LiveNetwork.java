@@ -1,25 +1,25 @@
 package io.linekeeper.local.probe;
 
-import java.util.Map;
-import java.io.IOException;
-import io.linekeeper.connectors.api.Framing;
-import io.linekeeper.connectors.source.transport.HttpTransport;
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.TimeUnit;
-import java.util.HashMap;
-import io.linekeeper.connectors.api.json.Slice;
-import io.linekeeper.connectors.source.transport.Transport;
-import java.util.Objects;
-import io.linekeeper.connectors.api.Reply;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.BlockingQueue;
-import java.time.Duration;
-import java.util.function.BooleanSupplier;
-import io.linekeeper.local.recording.Line;
-import java.util.concurrent.LinkedBlockingQueue;
 import io.linekeeper.connectors.api.Frame;
+import io.linekeeper.connectors.api.Framing;
+import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.source.transport.HttpTransport;
+import io.linekeeper.connectors.source.transport.Transport;
+import io.linekeeper.local.recording.Line;
 import io.linekeeper.local.recording.Line.Kind;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The job's transport, whose threads hand all that they hear to the probe's one thread. */
 public final class LiveNetwork implements Network, AutoCloseable {
@@ -39,7 +39,8 @@ public final class LiveNetwork implements Network, AutoCloseable {
   }
 
   @Override
-  public void request(Line line, Request request, @Nullable Framing framing, Duration stallTimeout) {
+  public void request(
+      Line line, Request request, @Nullable Framing framing, Duration stallTimeout) {
     Listener listener = new Listener(line.exchange());
     exchanges.put(
         line.exchange(),
@@ -69,7 +70,9 @@ public final class LiveNetwork implements Network, AutoCloseable {
     if (line != null) {
       return line.with("at", Math.min(nowMs, beforeMs - 1));
     }
-    return nowMs - beforeMs > MAX_LATE_MS ? Line.of(Kind.LATE, beforeMs - 1).with("until", nowMs) : null;
+    return nowMs - beforeMs > MAX_LATE_MS
+        ? Line.of(Kind.LATE, beforeMs - 1).with("until", nowMs)
+        : null;
   }
 
   @Override
@@ -89,7 +92,9 @@ public final class LiveNetwork implements Network, AutoCloseable {
     @Override
     public void onReply(Reply reply) {
       Line line =
-          Line.about(exchange, Kind.REPLY).with("status", reply.status()).withHeaders(reply.headers());
+          Line.about(exchange, Kind.REPLY)
+              .with("status", reply.status())
+              .withHeaders(reply.headers());
       ByteArrayOutputStream body = new ByteArrayOutputStream();
       byte[] buffer = new byte[1 << 16];
       try {

@@ -1,10 +1,10 @@
 package io.linekeeper.local.probe;
 
 import io.linekeeper.connectors.api.Framing;
-import org.jspecify.annotations.Nullable;
+import io.linekeeper.connectors.api.Request;
 import io.linekeeper.local.recording.Line;
 import java.time.Duration;
-import io.linekeeper.connectors.api.Request;
+import org.jspecify.annotations.Nullable;
 
 /** Where a probe's requests go, and where its lines and its time come from. */
 public interface Network {

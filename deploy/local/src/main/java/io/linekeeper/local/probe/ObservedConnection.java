@@ -1,28 +1,29 @@
 package io.linekeeper.local.probe;
 
-import java.util.regex.Pattern;
-import java.util.Map;
+import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.Frame;
+import io.linekeeper.connectors.api.Memory;
 import io.linekeeper.connectors.api.RepairRequest;
+import io.linekeeper.connectors.api.Replay;
+import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.RequestBudget;
 import io.linekeeper.connectors.api.Scan;
-import io.linekeeper.connectors.api.Memory;
-import org.jspecify.annotations.Nullable;
-import io.linekeeper.connectors.api.SessionContext;
-import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Session;
-import java.util.List;
-import io.linekeeper.local.recording.SecretMask;
-import io.linekeeper.connectors.api.Connection;
-import io.linekeeper.connectors.api.Replay;
-import io.linekeeper.connectors.api.Frame;
+import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.Table;
 import io.linekeeper.connectors.api.Wire;
+import io.linekeeper.local.recording.SecretMask;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A provider's connection, unchanged, but for telling the probe what no frame or event shows: the
  * secrets, the frames that the session does not know, and its cursors.
  */
-record ObservedConnection(Connection real, StreamChecks checks, SecretMask mask) implements Connection {
+record ObservedConnection(Connection real, StreamChecks checks, SecretMask mask)
+    implements Connection {
   /** A cursor that is one long word, and no mere number, may be a credential. */
   private static final Pattern OPAQUE = Pattern.compile("(?=.*[A-Za-z])\\S{16,}");
 

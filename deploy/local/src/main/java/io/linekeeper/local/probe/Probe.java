@@ -1,39 +1,39 @@
 package io.linekeeper.local.probe;
 
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.Map;
-import io.linekeeper.connectors.source.connection.EventQueue;
-import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.source.connection.ConnectionDriver;
-import io.linekeeper.connectors.api.Scope;
-import io.linekeeper.schema.event.Emitted;
-import io.linekeeper.connectors.source.connection.AccountBudget;
-import java.time.Instant;
-import io.linekeeper.schema.state.SavedOffsets;
-import java.util.stream.Collectors;
+import io.linekeeper.connectors.api.Connection;
 import io.linekeeper.connectors.api.Feed;
-import io.linekeeper.schema.event.Event;
 import io.linekeeper.connectors.api.RepairRequest;
-import java.util.Random;
-import org.jspecify.annotations.Nullable;
-import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.connectors.api.Scope;
+import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.source.connection.AccountBudget;
+import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import io.linekeeper.connectors.source.connection.DriverEnvironment;
-import io.linekeeper.schema.state.Split;
-import io.linekeeper.schema.event.LinkState;
-import java.util.function.Consumer;
-import java.util.List;
-import io.linekeeper.local.recording.SecretMask;
+import io.linekeeper.connectors.source.connection.EventQueue;
+import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.local.recording.Line;
+import io.linekeeper.local.recording.Line.Kind;
 import io.linekeeper.local.recording.RecordingReader;
 import io.linekeeper.local.recording.RecordingWriter;
-import io.linekeeper.local.recording.Line;
-import io.linekeeper.connectors.api.Connection;
-import io.linekeeper.connectors.api.json.Json;
-import io.linekeeper.local.recording.Line.Kind;
+import io.linekeeper.local.recording.SecretMask;
+import io.linekeeper.schema.event.Emitted;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.LinkState;
+import io.linekeeper.schema.state.SavedOffsets;
+import io.linekeeper.schema.state.Split;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a feed, on one thread. It loads as a job would, cuts each stream after a quarter of its
- * time, and audits the active scopes in its second half.
+ * One run of a feed, on one thread. It loads as a job would, cuts each stream after a quarter of
+ * its time, and audits the active scopes in its second half.
  *
  * <p>Its clock moves only with the network's lines and in fixed ticks, and its jitter is seeded by
  * its start. So the run depends on nothing but the lines, and a recording gives the same report.
@@ -96,7 +96,7 @@ public final class Probe {
     findings = new Findings(feed);
     fold = new Fold(config, feed, findings);
     tap = new Tap(network, plan.mask(), () -> nowMs, this::record);
-    
+
     nowMs = plan.startMs();
     progressAtMs = nowMs + PROGRESS_MS;
   }
@@ -133,7 +133,8 @@ public final class Probe {
     }
     record(Line.of(Kind.END, nowMs));
     connections.forEach(running -> running.checks().finish());
-    return findings.report(feed, soFar(), feed.topics().stream().map(fold::describe).toList(), plan.mask());
+    return findings.report(
+        feed, soFar(), feed.topics().stream().map(fold::describe).toList(), plan.mask());
   }
 
   /** The channel's rows as the job would have published them, by key. */
@@ -213,7 +214,8 @@ public final class Probe {
       if (scope.active() && (made == 0 || (rows.hasReadRest() && !scope.metered()))) {
         String id = "probe " + made + " " + topic + " " + scope.name();
         fold.request(
-            new RepairRequest(topic, scope.name(), id, RepairRequest.Purpose.AUDIT, List.of(), nowMs, nowMs));
+            new RepairRequest(
+                topic, scope.name(), id, RepairRequest.Purpose.AUDIT, List.of(), nowMs, nowMs));
       }
     }
   }

@@ -1,25 +1,25 @@
 package io.linekeeper.local.probe;
 
-import java.util.ArrayList;
-import java.util.ArrayDeque;
-import java.util.Map;
-import io.linekeeper.connectors.api.Framing;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashMap;
 import io.linekeeper.connectors.api.Feed;
-import java.util.List;
-import java.util.Deque;
+import io.linekeeper.connectors.api.Framing;
+import io.linekeeper.connectors.api.Request;
+import io.linekeeper.local.recording.Line;
+import io.linekeeper.local.recording.Line.Kind;
 import io.linekeeper.local.recording.RecordingReader;
 import java.time.Duration;
-import io.linekeeper.local.recording.Line;
-import io.linekeeper.connectors.api.Request;
-import io.linekeeper.local.recording.Line.Kind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Answers a probe from a recording, with no socket and no waiting. With the settings and the release
- * that made it, the probe makes the same requests at the same times. Otherwise each request gets the
- * oldest unused answer for its path, when that is due.
+ * Answers a probe from a recording, with no socket and no waiting. With the settings and the
+ * release that made it, the probe makes the same requests at the same times. Otherwise each request
+ * gets the oldest unused answer for its path, when that is due.
  */
 public final class RecordedNetwork implements Network {
   private static final String ORIGIN = "^\\w+://[^/?]*";
@@ -59,7 +59,8 @@ public final class RecordedNetwork implements Network {
   }
 
   @Override
-  public void request(Line line, Request request, @Nullable Framing framing, Duration stallTimeout) {
+  public void request(
+      Line line, Request request, @Nullable Framing framing, Duration stallTimeout) {
     for (List<Line> recorded : unasked.values()) {
       if (target(recorded.get(0)).equals(target(line))) {
         unasked.remove(recorded.get(0).exchange());
@@ -130,6 +131,7 @@ public final class RecordedNetwork implements Network {
 
   private static List<String> target(Line request) {
     String path = request.text("url").replaceFirst(ORIGIN, "").replaceFirst("\\?.*", "");
-    return List.of(request.text("connection"), request.text("method"), request.text("stream"), path);
+    return List.of(
+        request.text("connection"), request.text("method"), request.text("stream"), path);
   }
 }

@@ -1,7 +1,8 @@
 package io.linekeeper.local.probe;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
+
 /**
  * What a probe has found, with no secret in it. {@code --json} prints it under these names.
  *
@@ -37,6 +38,9 @@ public record Report(
 
   /** The names of the assumptions that have this grade. */
   public List<String> graded(String grade) {
-    return assumptions.stream().filter(one -> one.grade().equals(grade)).map(Assumption::name).toList();
+    return assumptions.stream()
+        .filter(one -> one.grade().equals(grade))
+        .map(Assumption::name)
+        .toList();
   }
 }

@@ -1,33 +1,33 @@
 package io.linekeeper.local.probe;
 
-import io.linekeeper.schema.event.ScanKind;
-import java.util.ArrayList;
-import io.linekeeper.schema.event.Event;
-import java.time.Instant;
-import java.util.Map;
-import java.util.List;
-import io.linekeeper.connectors.api.RowRules;
-import java.util.function.Supplier;
-import java.util.HashMap;
-import java.util.stream.Collectors;
-import java.util.TreeMap;
-import io.linekeeper.connectors.api.Scope;
-import io.linekeeper.connectors.api.Origin;
-import io.linekeeper.connectors.api.Feed;
-import io.linekeeper.connectors.api.DriftRules;
-import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Assumptions.Subject;
 import io.linekeeper.connectors.api.Change;
+import io.linekeeper.connectors.api.DriftRules;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.Origin;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.ScanKind;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * Judges one channel by its events, and compares each row from REST with the folded stream.
  *
  * <p>Say that rest-lag is 20 s, and a scan begins at 12:01:00. Its row agrees if the fold had that
  * row at any time since 12:00:40. It trails if it is older than what the stream had given by then.
- * Any other row is ahead of the stream, or shows a change that the stream lost. The guard tells which,
- * a few seconds later.
+ * Any other row is ahead of the stream, or shows a change that the stream lost. The guard tells
+ * which, a few seconds later.
  */
 final class RowChecks {
   /** Without versions, a page is known to trail only by showing a row that the fold once had. */
@@ -82,7 +82,10 @@ final class RowChecks {
     if (event instanceof Event.Rows rows) {
       rows.batches().forEach(batch -> batch.forEach(this::onChange));
     } else if (event instanceof Event.Begin begin) {
-      scanByScope.compute(begin.scope(), (scope, old) -> begin.kind() == ScanKind.SNAPSHOT || begin.kind().readsBack() ? null : begin);
+      scanByScope.compute(
+          begin.scope(),
+          (scope, old) ->
+              begin.kind() == ScanKind.SNAPSHOT || begin.kind().readsBack() ? null : begin);
     } else if (event instanceof Event.Scopes listed) {
       scopes = listed.scopes();
     } else if (event instanceof Event.Reject reject) {
@@ -102,8 +105,11 @@ final class RowChecks {
     List<Folded> history = historyByKey.computeIfAbsent(key, unused -> new ArrayList<>());
     history.add(new Folded(nowMs, row, streaming));
     long neededFromMs =
-        scanByScope.values().stream().mapToLong(Event.Begin::asOf).reduce(nowMs - 2 * longestLagMs, Math::min);
-    while (history.size() > OUTDATED_ROWS_KEPT + 1 && history.get(OUTDATED_ROWS_KEPT + 1).atMs() < neededFromMs) {
+        scanByScope.values().stream()
+            .mapToLong(Event.Begin::asOf)
+            .reduce(nowMs - 2 * longestLagMs, Math::min);
+    while (history.size() > OUTDATED_ROWS_KEPT + 1
+        && history.get(OUTDATED_ROWS_KEPT + 1).atMs() < neededFromMs) {
       history.remove(0);
     }
   }
@@ -111,7 +117,9 @@ final class RowChecks {
   /** Takes the guard's finding that a scan has corrected rows for the stream. */
   void onCorrected(Event.Evidence evidence) {
     Supplier<String> vague = () -> name(evidence.scope()) + ": a scan had to correct rows.";
-    findings.of(Check.COMPLETE).broken(evidence.count(), differenceByScope.getOrDefault(evidence.scope(), vague));
+    findings
+        .of(Check.COMPLETE)
+        .broken(evidence.count(), differenceByScope.getOrDefault(evidence.scope(), vague));
   }
 
   private void onOutcome(Event.Outcome outcome) {
@@ -120,7 +128,9 @@ final class RowChecks {
     String failure = outcome.failure();
     String scan = name(outcome.scope()) + ": the scan ";
     if (failure == null) {
-      findings.of(Check.REST).held(() -> scan + "took " + (outcome.at() - outcome.beganAt()) + " ms.");
+      findings
+          .of(Check.REST)
+          .held(() -> scan + "took " + (outcome.at() - outcome.beganAt()) + " ms.");
     } else {
       // A failure names the setting that it is about.
       Check check = failure.contains("rest-lag") ? Check.REST_LAG : Check.REST;
@@ -141,10 +151,17 @@ final class RowChecks {
       findings.of(Check.USABLE).held(example);
       long madeAtMs = rules.madeAtMs(row);
       if (madeAtMs != Version.ABSENT) {
-        findings.of(Check.CLOCK).count(
-            !new Version(Version.ABSENT, madeAtMs).isAheadOf(nowMs),
-            () -> "%s %s: made at %s, and heard at %s."
-                .formatted(channel, change.key(), Instant.ofEpochMilli(madeAtMs), Instant.ofEpochMilli(nowMs)));
+        findings
+            .of(Check.CLOCK)
+            .count(
+                !new Version(Version.ABSENT, madeAtMs).isAheadOf(nowMs),
+                () ->
+                    "%s %s: made at %s, and heard at %s."
+                        .formatted(
+                            channel,
+                            change.key(),
+                            Instant.ofEpochMilli(madeAtMs),
+                            Instant.ofEpochMilli(nowMs)));
       }
     } else if (scan != null) {
       compare(change.key(), row, scan);
@@ -155,10 +172,14 @@ final class RowChecks {
     List<Folded> history = historyByKey.getOrDefault(key, List.of());
     int due = (int) history.stream().filter(folded -> folded.atMs() < scan.asOf()).count() - 1;
     List<Folded> agreeing =
-        history.stream().skip(Math.max(0, due)).filter(folded -> agrees(folded.row(), scanned)).toList();
+        history.stream()
+            .skip(Math.max(0, due))
+            .filter(folded -> agrees(folded.row(), scanned))
+            .toList();
     Folded held = due < 0 ? new Folded(0, Json.MISSING, false) : history.get(due);
     if (!agreeing.isEmpty()) {
-      Supplier<String> example = () -> channel + " " + key + ": REST has the row that the stream gave.";
+      Supplier<String> example =
+          () -> channel + " " + key + ": REST has the row that the stream gave.";
       if (agreeing.stream().anyMatch(Folded::streamed)) {
         findings.of(Check.COMPLETE).held(example);
       }
@@ -167,11 +188,16 @@ final class RowChecks {
       }
     } else if (held.streamed() && isOlder(scanned, held.row(), history.subList(0, due))) {
       long ageMs = scan.at() - held.atMs();
-      findings.of(Check.REST_LAG).broken(1, () ->
-          "%s %s: REST lacks a change that came %d ms ago: %s"
-              .formatted(channel, key, ageMs, difference(held.row(), scanned)));
+      findings
+          .of(Check.REST_LAG)
+          .broken(
+              1,
+              () ->
+                  "%s %s: REST lacks a change that came %d ms ago: %s"
+                      .formatted(channel, key, ageMs, difference(held.row(), scanned)));
     } else {
-      differenceByScope.put(scan.scope(), () -> channel + " " + key + ": " + difference(held.row(), scanned));
+      differenceByScope.put(
+          scan.scope(), () -> channel + " " + key + ": " + difference(held.row(), scanned));
     }
   }
 
@@ -182,7 +208,8 @@ final class RowChecks {
 
   private boolean isOlder(Json scanned, Json held, List<Folded> outdated) {
     if (held.isMissing()) {
-      return outdated.stream().anyMatch(folded -> rules.removalsAreFinal() && agrees(folded.row(), scanned));
+      return outdated.stream()
+          .anyMatch(folded -> rules.removalsAreFinal() && agrees(folded.row(), scanned));
     }
     Version.Order order = rules.version(scanned).comparedTo(rules.version(held));
     return order == Version.Order.OLDER
@@ -201,8 +228,14 @@ final class RowChecks {
       return "only REST has " + scanned;
     }
     return scanned.fields().entrySet().stream()
-        .filter(field -> streamed.get(field.getKey()).hasValue() && !streamed.get(field.getKey()).sameValue(field.getValue()))
-        .map(field -> "%s is %s in REST and %s in the stream".formatted(field.getKey(), field.getValue(), streamed.get(field.getKey())))
+        .filter(
+            field ->
+                streamed.get(field.getKey()).hasValue()
+                    && !streamed.get(field.getKey()).sameValue(field.getValue()))
+        .map(
+            field ->
+                "%s is %s in REST and %s in the stream"
+                    .formatted(field.getKey(), field.getValue(), streamed.get(field.getKey())))
         .collect(Collectors.joining("; "));
   }
 }

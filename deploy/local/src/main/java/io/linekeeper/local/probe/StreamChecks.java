@@ -1,23 +1,24 @@
 package io.linekeeper.local.probe;
 
-import io.linekeeper.schema.event.Event;
-import io.linekeeper.connectors.api.json.UnreadableException;
-import java.util.Set;
-import java.util.Objects;
 import io.linekeeper.connectors.api.Assumptions;
-import org.jspecify.annotations.Nullable;
-import java.util.function.LongSupplier;
-import io.linekeeper.schema.event.LinkState;
-import java.util.List;
 import io.linekeeper.connectors.api.Connection;
 import io.linekeeper.connectors.api.Frame;
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.UnreadableException;
+import io.linekeeper.schema.event.Event;
+import io.linekeeper.schema.event.LinkState;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges one connection by its frames and its states, and decides when its stream is cut.
  *
- * <p>Unless the provider declares its own sign of a resume, the cut comes just before an update, which the session never sees. So there is always something
- * that a resume has to bring, whatever the provider's clock says and however short the outage.
+ * <p>Unless the provider declares its own sign of a resume, the cut comes just before an update,
+ * which the session never sees. So there is always something that a resume has to bring, whatever
+ * the provider's clock says and however short the outage.
  */
 final class StreamChecks {
   /** How long the cut waits for an update, and how long a resumed stream has to repeat it. */
@@ -25,7 +26,15 @@ final class StreamChecks {
 
   /** The reasons to reconnect that say nothing against the provider's protocol. */
   private static final Set<String> INNOCENT =
-      Set.of("connecting", "closed", "unreachable", "resync", "renewal", "drift", "budget", "overflow");
+      Set.of(
+          "connecting",
+          "closed",
+          "unreachable",
+          "resync",
+          "renewal",
+          "drift",
+          "budget",
+          "overflow");
 
   private final Connection connection;
   private final Findings findings;
@@ -78,7 +87,9 @@ final class StreamChecks {
 
   void onHeard() {
     long quietMs = clockMs.getAsLong() - heardAtMs;
-    findings.of(Check.HEARTBEAT).count(quietMs <= connection.longestQuietMs(), () -> describeQuiet(quietMs));
+    findings
+        .of(Check.HEARTBEAT)
+        .count(quietMs <= connection.longestQuietMs(), () -> describeQuiet(quietMs));
     heardAtMs += quietMs;
   }
 
@@ -97,7 +108,9 @@ final class StreamChecks {
     findings.frame(frameType, data, offeredCursor != null);
     String identity = findings.declaresResume() || (cut && lost == null) ? null : identity(frame);
     if (lost != null && lost.equals(identity)) {
-      findings.of(Check.RESUME).held(() -> name() + ": the frame that the cut lost came again: " + lost);
+      findings
+          .of(Check.RESUME)
+          .held(() -> name() + ": the frame that the cut lost came again: " + lost);
       lost = null;
     }
     // Before its first update, a stream may have no cursor to go back to.
@@ -130,7 +143,10 @@ final class StreamChecks {
     boolean first = !savedCursor;
     savedCursor = true;
     if (first && offeredCursor != null) {
-      findings.test(Assumptions.Subject.CURSORS, "", Json.array(List.of(Json.of(offeredCursor), Json.of(cursor))));
+      findings.test(
+          Assumptions.Subject.CURSORS,
+          "",
+          Json.array(List.of(Json.of(offeredCursor), Json.of(cursor))));
     }
     return first;
   }
@@ -139,10 +155,13 @@ final class StreamChecks {
   @Nullable String onTick(Event.Tick tick) {
     Event.Tick before = lastTick;
     lastTick = tick;
-    if (before != null && before.link() == tick.link() && Objects.equals(before.reason(), tick.reason())) {
+    if (before != null
+        && before.link() == tick.link()
+        && Objects.equals(before.reason(), tick.reason())) {
       return null;
     }
-    String state = name() + ": " + Objects.requireNonNullElse(tick.detail(), "The stream is ready.");
+    String state =
+        name() + ": " + Objects.requireNonNullElse(tick.detail(), "The stream is ready.");
     if (tick.link() == LinkState.UP) {
       wasUp = true;
       findings.of(Check.CONNECT).held(() -> state);
@@ -163,7 +182,9 @@ final class StreamChecks {
       findings.of(Check.CONNECT).broken(1, () -> lastTrouble);
     }
     if (lost != null && resumedAtMs != 0 && clockMs.getAsLong() - resumedAtMs >= PATIENCE_MS) {
-      findings.of(Check.RESUME).broken(1, () -> name() + ": the frame that the cut lost never came again: " + lost);
+      findings
+          .of(Check.RESUME)
+          .broken(1, () -> name() + ": the frame that the cut lost never came again: " + lost);
     }
   }
 
@@ -172,13 +193,14 @@ final class StreamChecks {
   }
 
   private String describeQuiet(long quietMs) {
-    return "%s: quiet for %d ms, of %d allowed.".formatted(name(), quietMs, connection.longestQuietMs());
+    return "%s: quiet for %d ms, of %d allowed."
+        .formatted(name(), quietMs, connection.longestQuietMs());
   }
 
   /** What is the same when a resume sends the frame again; null if none would send it. */
   private static @Nullable String identity(Frame frame) {
     if (frame.id() != null || !frame.event().isEmpty()) {
-      return frame.id();
+      return frame.id() == null ? null : frame.event() + " " + frame.id();
     }
     return frame.carriesRows() ? frame.data().toString() : null;
   }

@@ -1,7 +1,8 @@
 package io.linekeeper.local.probe;
 
-import java.util.function.UnaryOperator;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
 /** The cases for and against one assumption, with the first example of each. */
 final class Tally {
   private final String text;

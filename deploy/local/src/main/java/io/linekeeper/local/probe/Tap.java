@@ -1,26 +1,26 @@
 package io.linekeeper.local.probe;
 
-import java.util.Map;
-import java.io.IOException;
-import io.linekeeper.connectors.api.Framing;
-import io.linekeeper.connectors.api.json.Slice;
-import java.util.Locale;
-import io.linekeeper.connectors.source.transport.Transport;
-import java.util.TreeMap;
-import io.linekeeper.connectors.api.Reply;
-import java.io.InputStream;
-import java.io.ByteArrayInputStream;
-import java.io.SequenceInputStream;
-import org.jspecify.annotations.Nullable;
-import java.util.function.LongSupplier;
-import java.util.function.Consumer;
-import java.util.List;
-import io.linekeeper.local.recording.SecretMask;
-import java.time.Duration;
-import io.linekeeper.local.recording.Line;
 import io.linekeeper.connectors.api.Frame;
+import io.linekeeper.connectors.api.Framing;
+import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.connectors.source.transport.Transport;
+import io.linekeeper.local.recording.Line;
 import io.linekeeper.local.recording.Line.Kind;
+import io.linekeeper.local.recording.SecretMask;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands between the engine and the network, and turns all that passes into lines. The engine hears
@@ -61,7 +61,8 @@ final class Tap {
 
       @Override
       public Transport.Exchange open(Request request, Framing framing, StreamListener listener) {
-        return new OpenStream(listener, checks).start(checks.name(), request, framing, Duration.ZERO);
+        return new OpenStream(listener, checks)
+            .start(checks.name(), request, framing, Duration.ZERO);
       }
 
       @Override
@@ -106,7 +107,8 @@ final class Tap {
 
     void tick() {}
 
-    Exchange start(String connection, Request request, @Nullable Framing framing, Duration timeout) {
+    Exchange start(
+        String connection, Request request, @Nullable Framing framing, Duration timeout) {
       Line line =
           Line.about(number, Kind.REQUEST)
               .with("connection", connection)

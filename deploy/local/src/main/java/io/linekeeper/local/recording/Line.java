@@ -1,13 +1,14 @@
 package io.linekeeper.local.recording;
 
-import java.util.Map;
-import java.util.Locale;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** One line of a recording: something that was sent or heard, and when. */
 public record Line(Kind kind, ObjectNode json) {
@@ -75,7 +76,9 @@ public record Line(Kind kind, ObjectNode json) {
 
   public Map<String, String> headers() {
     Map<String, String> headers = new TreeMap<>();
-    json.path("headers").properties().forEach(one -> headers.put(one.getKey(), one.getValue().asText()));
+    json.path("headers")
+        .properties()
+        .forEach(one -> headers.put(one.getKey(), one.getValue().asText()));
     return headers;
   }
 

@@ -1,23 +1,23 @@
 package io.linekeeper.local.recording;
 
-import java.nio.file.Files;
-import java.time.Instant;
-import java.util.Map;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.stream.Collectors;
-import io.linekeeper.local.LocalException;
-import java.nio.file.Path;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.linekeeper.local.LocalException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads a recording a line at a time. Any fault in it is one sentence that quotes none of it. */
 public final class RecordingReader implements AutoCloseable {
@@ -84,7 +84,9 @@ public final class RecordingReader implements AutoCloseable {
     } catch (StreamConstraintsException e) {
       throw refusal("has a line that is too large to be a probe's; record it again");
     } catch (IOException e) {
-      throw parser.currentLocation().getByteOffset() >= file.toFile().length() - 1 ? cut() : damaged();
+      throw parser.currentLocation().getByteOffset() >= file.toFile().length() - 1
+          ? cut()
+          : damaged();
     }
     if (json == null) {
       throw cut();
@@ -146,6 +148,7 @@ public final class RecordingReader implements AutoCloseable {
   }
 
   private LocalException damaged() {
-    return refusal("is damaged at line " + parser.currentLocation().getLineNr() + "; copy it again");
+    return refusal(
+        "is damaged at line " + parser.currentLocation().getLineNr() + "; copy it again");
   }
 }

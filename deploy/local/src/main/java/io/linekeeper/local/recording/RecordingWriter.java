@@ -1,15 +1,16 @@
 package io.linekeeper.local.recording;
 
-import java.util.ArrayDeque;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.linekeeper.local.LocalException;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Deque;
-import io.linekeeper.local.LocalException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.io.BufferedOutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 /**
  * Writes a recording. A token is known to be one only after the reply that brings it has been read,
@@ -38,7 +39,7 @@ public final class RecordingWriter implements AutoCloseable {
     this.mask = mask;
     try {
       out = new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW));
-    
+
     } catch (IOException e) {
       throw new LocalException(file + " cannot be created; check its folder and permissions.", e);
     }
@@ -86,6 +87,7 @@ public final class RecordingWriter implements AutoCloseable {
 
   private LocalException failure(IOException cause) {
     return new LocalException(
-        file + " cannot be written (" + cause.getMessage() + "); make room, and probe again.", cause);
+        file + " cannot be written (" + cause.getMessage() + "); make room, and probe again.",
+        cause);
   }
 }

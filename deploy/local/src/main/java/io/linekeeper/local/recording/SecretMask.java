@@ -1,15 +1,16 @@
 package io.linekeeper.local.recording;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
-import java.util.regex.Pattern;
 import java.util.Comparator;
-import java.util.stream.Collectors;
-import java.util.regex.Matcher;
 import java.util.HexFormat;
 import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Puts a stand-in in the place of each secret. A secret keeps its stand-in and shares it with no
@@ -101,7 +102,8 @@ public final class SecretMask {
             (name, value) ->
                 masked
                     .withObjectProperty("headers")
-                    .put(name, CREDENTIAL_HEADER.matcher(name).matches() ? "masked" : apply(value)));
+                    .put(
+                        name, CREDENTIAL_HEADER.matcher(name).matches() ? "masked" : apply(value)));
     return masked;
   }
 
@@ -111,7 +113,8 @@ public final class SecretMask {
         || secrets.stream().anyMatch(known -> known.spellings().matcher(secret).matches())) {
       return;
     }
-    String spellings = secret.codePoints().mapToObj(SecretMask::spellings).collect(Collectors.joining());
+    String spellings =
+        secret.codePoints().mapToObj(SecretMask::spellings).collect(Collectors.joining());
     String word = secret.length() < SHORT_CHARS ? "(?<!\\w)" + spellings + "(?!\\w)" : spellings;
     secrets.add(new Secret(secret.length(), Pattern.compile(word), standIn));
     secrets.sort(Comparator.comparingInt(Secret::length).reversed());

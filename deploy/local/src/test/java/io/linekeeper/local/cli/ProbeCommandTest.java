@@ -1,26 +1,26 @@
 package io.linekeeper.local.cli;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.nio.file.Files;
-import java.net.InetSocketAddress;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.io.RandomAccessFile;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import io.linekeeper.simulator.SimulatorOptions;
 import io.linekeeper.simulator.server.ServerOptions;
 import io.linekeeper.simulator.server.SimulatorServer;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What probe, simulate and check say of recordings and replies that are not as they should be. */
 class ProbeCommandTest {
@@ -42,7 +42,8 @@ class ProbeCommandTest {
     Path file = configure("http://127.0.0.1:1");
     Files.delete(folder.resolve("key"));
 
-    Outcome outcome = Outcome.of("probe", file, "lines", "--from", write(START + REFUSED + END), "--json");
+    Outcome outcome =
+        Outcome.of("probe", file, "lines", "--from", write(START + REFUSED + END), "--json");
 
     assertThat(outcome.code()).isOne();
     assertThat(outcome.err()).isEmpty();
@@ -56,7 +57,8 @@ class ProbeCommandTest {
     Path file = configure("http://127.0.0.1:1");
     String whole = START + REFUSED + END;
     for (int length = "{\"recording\":".length(); length < whole.length() - 1; length += 3) {
-      Outcome.of("probe", file, "lines", "--from", write(whole.substring(0, length))).fails(1, "is cut");
+      Outcome.of("probe", file, "lines", "--from", write(whole.substring(0, length)))
+          .fails(1, "is cut");
     }
     Outcome.of("simulate", "--port", 0, "--capture", write(START + REFUSED)).fails(1, "is cut off");
   }
@@ -68,7 +70,8 @@ class ProbeCommandTest {
       sparse.setLength(3L << 30);
     }
 
-    Outcome.of("probe", configure("http://127.0.0.1:1"), "lines", "--from", huge).fails(1, "larger than");
+    Outcome.of("probe", configure("http://127.0.0.1:1"), "lines", "--from", huge)
+        .fails(1, "larger than");
     Outcome.of("simulate", "--port", 0, "--capture", huge).fails(1, "larger than");
   }
 
@@ -76,15 +79,25 @@ class ProbeCommandTest {
   void aForeignRecordingGetsOneSentence() throws IOException {
     Path file = configure("http://127.0.0.1:1");
     Map.of(
-            "", "is not a recording",
-            "\0\1\2 PK", "is not a recording",
-            "{\"payload\":{}}\n", "is not a recording",
-            START.replace(":1,", ":2,") + END, "another format",
-            START.replace("unabated", "sharpapi") + END, "is of sharpapi (lines)",
-            START + "[1]\n" + END, "damaged at line 2",
-            START + "<html>\n" + END, "damaged at line 2",
-            START + END.replace("1400", "999999999999"), "damaged at line 2")
-        .forEach((text, words) -> Outcome.of("probe", file, "lines", "--from", write(text)).fails(1, words));
+            "",
+            "is not a recording",
+            "\0\1\2 PK",
+            "is not a recording",
+            "{\"payload\":{}}\n",
+            "is not a recording",
+            START.replace(":1,", ":2,") + END,
+            "another format",
+            START.replace("unabated", "sharpapi") + END,
+            "is of sharpapi (lines)",
+            START + "[1]\n" + END,
+            "damaged at line 2",
+            START + "<html>\n" + END,
+            "damaged at line 2",
+            START + END.replace("1400", "999999999999"),
+            "damaged at line 2")
+        .forEach(
+            (text, words) ->
+                Outcome.of("probe", file, "lines", "--from", write(text)).fails(1, words));
   }
 
   @Test
@@ -99,7 +112,8 @@ class ProbeCommandTest {
 
   @Test
   void checkOnlinePassesTheSimulator() throws IOException {
-    try (SimulatorServer server = SimulatorServer.start(SimulatorOptions.tiny(1), ServerOptions.loopback())) {
+    try (SimulatorServer server =
+        SimulatorServer.start(SimulatorOptions.tiny(1), ServerOptions.loopback())) {
       String out = Outcome.of("check", configure(server.baseUrl()), "--online").succeeds();
 
       assertThat(out.lines()).filteredOn(line -> line.endsWith("accepts the key.")).hasSize(3);
@@ -109,7 +123,8 @@ class ProbeCommandTest {
   @ParameterizedTest
   @ValueSource(strings = {"{\"hello\":\"world\"}", "{\"success\":true,\"data\":[1]}", "[]", "{"})
   void checkOnlineFailsAnyOtherJson(String body) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {
@@ -120,7 +135,9 @@ class ProbeCommandTest {
         });
     server.start();
     try {
-      Outcome outcome = Outcome.of("check", configure("http://127.0.0.1:" + server.getAddress().getPort()), "--online");
+      Outcome outcome =
+          Outcome.of(
+              "check", configure("http://127.0.0.1:" + server.getAddress().getPort()), "--online");
 
       assertThat(outcome.code()).isOne();
       assertThat(outcome.err().lines()).hasSize(3).allMatch(line -> line.contains("JSON"));

@@ -1,27 +1,26 @@
 package io.linekeeper.local.e2e;
 
+import static io.linekeeper.local.e2e.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.job.config.JobConfig;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import java.nio.file.Files;
-import java.util.HashMap;
-import io.linekeeper.local.recording.RecordingReader;
-import io.linekeeper.local.recording.RecordingWriter;
-import java.nio.file.Path;
-import com.fasterxml.jackson.databind.JsonNode;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.linekeeper.local.e2e.Patience.await;
-
 import io.linekeeper.local.probe.LiveNetwork;
 import io.linekeeper.local.probe.Probe;
 import io.linekeeper.local.probe.RecordedNetwork;
-import io.linekeeper.local.probe.Report;
-import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.local.probe.RecordedTable;
+import io.linekeeper.local.probe.Report;
+import io.linekeeper.local.recording.RecordingReader;
+import io.linekeeper.local.recording.RecordingWriter;
 import io.linekeeper.simulator.playback.RecordingPlayer;
 import io.linekeeper.simulator.server.ServerOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A probe on real sockets, and its recording played to a real job. */
@@ -45,26 +44,34 @@ class RecordingIT {
       report = probe.run();
       recorded = probe.table(route.mainChannel());
     }
-    
+
     assertThat(Files.readString(file)).doesNotContain(key);
     try (RecordingReader recording = RecordingReader.open(file)) {
       RecordedNetwork network = new RecordedNetwork(recording, probed);
-      assertThat(new Probe(config, probed, Probe.Plan.of(recording), network, null, line -> {}).run()).isEqualTo(report);
+      assertThat(
+              new Probe(config, probed, Probe.Plan.of(recording), network, null, line -> {}).run())
+          .isEqualTo(report);
     }
 
     AtomicBoolean ended = new AtomicBoolean();
     int port = scenario.simulator().port();
     scenario.stopSimulator();
-    scenario.simulate(ServerOptions.loopback().withPort(port), new RecordingPlayer(file, () -> ended.set(true)));
+    scenario.simulate(
+        ServerOptions.loopback().withPort(port), new RecordingPlayer(file, () -> ended.set(true)));
     scenario.submit();
 
     await("the recording's end").untilTrue(ended);
-    await("the recorded rows").untilAsserted(() -> RecordedTable.assertGiven(probed.rules(route.mainChannel()), table(feed), recorded));
+    await("the recorded rows")
+        .untilAsserted(
+            () ->
+                RecordedTable.assertGiven(
+                    probed.rules(route.mainChannel()), table(feed), recorded));
   }
 
   private static Map<String, Json> table(Feed feed) {
     Map<String, Json> rows = new HashMap<>();
-    Mirror.table(feed.mirror().records()).forEach((key, row) -> rows.put(key, JsonInput.parse(row.toString())));
+    Mirror.table(feed.mirror().records())
+        .forEach((key, row) -> rows.put(key, JsonInput.parse(row.toString())));
     return rows;
   }
 }

@@ -1,14 +1,14 @@
 package io.linekeeper.local.probe;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.local.probe.Trial.Route;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.TransportFault;
 import io.linekeeper.simulator.sharpapi.SharpApiFault;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ProbeTest {
@@ -19,11 +19,13 @@ class ProbeTest {
 
     Report report = trial.run();
 
-    assertThat(report.assumptions()).allSatisfy(one -> {
-      assertThat(one.grade()).as("%s", one).isEqualTo(Report.HELD);
-      assertThat(one.count()).isPositive();
-      assertThat(one.example()).isNotEmpty();
-    });
+    assertThat(report.assumptions())
+        .allSatisfy(
+            one -> {
+              assertThat(one.grade()).as("%s", one).isEqualTo(Report.HELD);
+              assertThat(one.count()).isPositive();
+              assertThat(one.example()).isNotEmpty();
+            });
     assertThat(report.unknownFrames()).isEmpty();
     assertThat(report.unseenFields()).isEmpty();
     assertThat(report.topics()).allMatch(topic -> topic.state().equals("live") && topic.rows() > 0);
@@ -37,7 +39,8 @@ class ProbeTest {
     Report report = new Trial(route).with(TransportFault.RENAMED_UPDATES, 0).run();
 
     assertThat(report.graded(Report.BROKEN)).contains("usable");
-    assertThat(report.unknownFrames().keySet()).anyMatch(type -> type.matches(".*(changed|_v2|body).*"));
+    assertThat(report.unknownFrames().keySet())
+        .anyMatch(type -> type.matches(".*(changed|_v2|body).*"));
   }
 
   @ParameterizedTest
@@ -58,7 +61,9 @@ class ProbeTest {
           trial.provider.inject(route.ignoredResume, nowMs);
         };
 
-    assertThat(trial.run().graded(Report.BROKEN)).contains("resume").isSubsetOf("resume", "resume-offered");
+    assertThat(trial.run().graded(Report.BROKEN))
+        .contains("resume")
+        .isSubsetOf("resume", "resume-offered");
   }
 
   @ParameterizedTest
@@ -72,7 +77,8 @@ class ProbeTest {
   @ParameterizedTest
   @EnumSource
   void restThatTrailsByLessIsNot(Route route) throws Exception {
-    Trial trial = new Trial(route, ", rest-lag: 16s", Trial.simulate(route, 15_000), Trial.START_MS);
+    Trial trial =
+        new Trial(route, ", rest-lag: 16s", Trial.simulate(route, 15_000), Trial.START_MS);
 
     assertThat(trial.run().graded(Report.BROKEN)).isEmpty();
   }
@@ -96,7 +102,8 @@ class ProbeTest {
   @ParameterizedTest
   @EnumSource
   void requestsStayInTheBudget(Route route) throws Exception {
-    Trial trial = new Trial(route, ", requests-per-minute: 6", Trial.simulate(route, 0), Trial.START_MS);
+    Trial trial =
+        new Trial(route, ", requests-per-minute: 6", Trial.simulate(route, 0), Trial.START_MS);
 
     trial.run();
 

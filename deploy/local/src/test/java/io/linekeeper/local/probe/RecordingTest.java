@@ -1,25 +1,25 @@
 package io.linekeeper.local.probe;
 
-import java.util.Objects;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import io.linekeeper.local.recording.Line;
-import java.time.Duration;
-import io.linekeeper.local.recording.SecretMask;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import io.linekeeper.local.recording.RecordingWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.local.probe.Trial.Route;
+import io.linekeeper.local.recording.Line;
+import io.linekeeper.local.recording.RecordingWriter;
+import io.linekeeper.local.recording.SecretMask;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.TransportFault;
-import java.util.concurrent.atomic.AtomicBoolean;
 import io.linekeeper.simulator.playback.RecordingPlayer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class RecordingTest {
@@ -36,7 +36,9 @@ class RecordingTest {
     assertThat(trial.read(file())).isEqualTo(live);
   }
 
-  /** The client cuts and audits nothing of itself, as a job would not, since its time is so long. */
+  /**
+   * The client cuts and audits nothing of itself, as a job would not, since its time is so long.
+   */
   @ParameterizedTest
   @EnumSource
   void playingARecordingGivesTheTableThatWasRecorded(Route route) throws Exception {
@@ -47,12 +49,12 @@ class RecordingTest {
     Trial played = new Trial(route, "", player, Trial.START_MS + Duration.ofDays(1).toMillis());
     played.network.endsWhen = ended::get;
 
-
-
     played.run(100 * Trial.FOR_MS);
 
     RecordedTable.assertGiven(
-        played.feed.rules(route.channel), played.probe.table(route.channel), recorded.probe.table(route.channel));
+        played.feed.rules(route.channel),
+        played.probe.table(route.channel),
+        recorded.probe.table(route.channel));
   }
 
   @ParameterizedTest
@@ -62,14 +64,16 @@ class RecordingTest {
     String encoded = Trial.KEY.replace("+", "%2b").replace("/", "%2F");
     String escaped = Trial.KEY.replace("+", "\\u002B").replace("/", "\\/");
     String echo = String.join(" ", Trial.KEY, encoded, escaped, Trial.KEY.substring(9, 24));
-    trial.network.rewording = text -> text.replace("\"uid\":", "\"echo\":\"" + echo + "\",\"uid\":");
+    trial.network.rewording =
+        text -> text.replace("\"uid\":", "\"echo\":\"" + echo + "\",\"uid\":");
 
     Report report = trial.record(file());
 
     String all = Files.readString(file()) + report + trial.progress;
     assertThat(all).contains("masked-key masked-key masked-key masked-key");
     assertThat(all).doesNotContain("marker+", "marker%", "0123456789abc");
-    assertThat(credentials(trial.provider)).hasSizeGreaterThanOrEqualTo(route.provider.equals("sharpapi") ? 0 : 1)
+    assertThat(credentials(trial.provider))
+        .hasSizeGreaterThanOrEqualTo(route.provider.equals("sharpapi") ? 0 : 1)
         .noneMatch(all::contains);
   }
 
@@ -77,7 +81,10 @@ class RecordingTest {
   void aTokenThatTheSessionRefusesIsMaskedToo() throws Exception {
     Trial trial = new Trial(Route.UNABATED);
     trial.network.rewording =
-        text -> text.replaceFirst("\"streamUrl\":\"[^\"]*", "\"streamUrl\":\"http://127.0.0.2/s?a=1\\\\u0026token=marker-token");
+        text ->
+            text.replaceFirst(
+                "\"streamUrl\":\"[^\"]*",
+                "\"streamUrl\":\"http://127.0.0.2/s?a=1\\\\u0026token=marker-token");
 
     Report report = trial.record(file());
 
@@ -106,7 +113,8 @@ class RecordingTest {
 
   private static List<String> credentials(SimulatedProvider provider) {
     return provider.requests().stream()
-        .flatMap(one -> Stream.of("token", "sessionId", "resumeSessionId").map(one.request()::parameter))
+        .flatMap(
+            one -> Stream.of("token", "sessionId", "resumeSessionId").map(one.request()::parameter))
         .filter(Objects::nonNull)
         .toList();
   }

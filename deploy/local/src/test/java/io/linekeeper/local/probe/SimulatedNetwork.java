@@ -1,24 +1,24 @@
 package io.linekeeper.local.probe;
 
-import java.util.Locale;
-import io.linekeeper.connectors.api.Framing;
-import java.util.ArrayDeque;
-import java.util.Map;
-import java.util.function.LongConsumer;
-import java.util.HashMap;
-import java.util.function.UnaryOperator;
-import java.util.Deque;
-import io.linekeeper.local.recording.Line;
-import java.time.Duration;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.linekeeper.connectors.api.Framing;
 import io.linekeeper.connectors.api.Request;
+import io.linekeeper.local.recording.Line;
 import io.linekeeper.local.recording.Line.Kind;
 import io.linekeeper.simulator.Peer;
 import io.linekeeper.simulator.Response;
 import io.linekeeper.simulator.SimulatedProvider;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Joins a probe to a simulated provider, with no socket and on a clock of its own. */
 final class SimulatedNetwork implements Network {
@@ -51,7 +51,8 @@ final class SimulatedNetwork implements Network {
     Exchange exchange = new Exchange(line.exchange(), framing);
     exchanges.put(line.exchange(), exchange);
     provider.handle(
-        io.linekeeper.simulator.Request.of(line.text("method"), line.text("url"), request.headers(), line.text("body")),
+        io.linekeeper.simulator.Request.of(
+            line.text("method"), line.text("url"), request.headers(), line.text("body")),
         exchange,
         nowMs);
   }
@@ -167,13 +168,17 @@ final class SimulatedNetwork implements Network {
 
     private void startReply(int status, Map<String, String> headers) {
       Map<String, String> byName = new HashMap<>();
-      headers.forEach((name, value) -> byName.put(name.toLowerCase(Locale.ROOT), rewording.apply(value)));
+      headers.forEach(
+          (name, value) -> byName.put(name.toLowerCase(Locale.ROOT), rewording.apply(value)));
       reply = Line.about(number, Kind.REPLY).with("status", status).withHeaders(byName);
     }
 
     private void sendEvent(String event) {
       Map<String, String> fields = new HashMap<>();
-      event.lines().map(line -> line.split(": ?", 2)).forEach(field -> fields.put(field[0], field[field.length - 1]));
+      event
+          .lines()
+          .map(line -> line.split(": ?", 2))
+          .forEach(field -> fields.put(field[0], field[field.length - 1]));
       if (fields.containsKey("data")) {
         heard.add(
             Line.about(number, Kind.FRAME)

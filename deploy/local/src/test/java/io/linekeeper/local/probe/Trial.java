@@ -1,14 +1,10 @@
 package io.linekeeper.local.probe;
 
-import java.util.ArrayList;
-import java.time.Instant;
+import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.job.config.ConfigFile;
-import java.util.List;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.local.recording.RecordingReader;
-import java.nio.file.Path;
 import io.linekeeper.local.recording.RecordingWriter;
-import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.SimulatorOptions;
@@ -16,6 +12,10 @@ import io.linekeeper.simulator.server.SimulatorServer;
 import io.linekeeper.simulator.sharpapi.SharpApiFault;
 import io.linekeeper.simulator.sportradar.SportradarFault;
 import io.linekeeper.simulator.unabated.UnabatedFault;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One probe of a simulated provider, with default settings and for the default time. */
 final class Trial {
@@ -25,10 +25,15 @@ final class Trial {
 
   /** Each way to a provider, and the fault by which that provider ignores a resume. */
   enum Route {
-    SHARPAPI_WEBSOCKET("sharpapi", "odds", "websocket-url: 'ws://localhost:1'", SharpApiFault.OTHER_INSTANCE),
+    SHARPAPI_WEBSOCKET(
+        "sharpapi", "odds", "websocket-url: 'ws://localhost:1'", SharpApiFault.OTHER_INSTANCE),
     SHARPAPI_SSE("sharpapi", "odds", "transport: sse", SharpApiFault.RESUME_DISABLED),
     UNABATED("unabated", "lines", "leagues: [nba]", UnabatedFault.LOST_CURSOR),
-    SPORTRADAR("sportradar", "events", "league: nba, access-level: production", SportradarFault.SESSION_FORGOTTEN);
+    SPORTRADAR(
+        "sportradar",
+        "events",
+        "league: nba, access-level: production",
+        SportradarFault.SESSION_FORGOTTEN);
 
     final String provider;
     final String channel;
@@ -70,7 +75,9 @@ final class Trial {
   }
 
   static SimulatedProvider simulate(Route route, long restLagMs) {
-    return SimulatorServer.everyProvider(SimulatorOptions.tiny(7).withRestLagMs(restLagMs), START_MS).stream()
+    return SimulatorServer.everyProvider(
+            SimulatorOptions.tiny(7).withRestLagMs(restLagMs), START_MS)
+        .stream()
         .filter(one -> one.name().equals(route.provider))
         .findAny()
         .orElseThrow();
@@ -93,7 +100,8 @@ final class Trial {
   }
 
   Report run(long forMs) throws InterruptedException {
-    probe = new Probe(config, feed, new Probe.Plan(startMs, forMs, KEY), network, null, progress::add);
+    probe =
+        new Probe(config, feed, new Probe.Plan(startMs, forMs, KEY), network, null, progress::add);
     return probe.run();
   }
 
@@ -107,7 +115,14 @@ final class Trial {
 
   Report read(Path file) throws InterruptedException {
     try (RecordingReader recording = RecordingReader.open(file)) {
-      return new Probe(config, feed, Probe.Plan.of(recording), new RecordedNetwork(recording, feed), null, line -> {}).run();
+      return new Probe(
+              config,
+              feed,
+              Probe.Plan.of(recording),
+              new RecordedNetwork(recording, feed),
+              null,
+              line -> {})
+          .run();
     }
   }
 }

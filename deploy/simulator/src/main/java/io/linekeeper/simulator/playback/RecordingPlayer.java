@@ -1,16 +1,5 @@
 package io.linekeeper.simulator.playback;
 
-import java.util.ArrayList;
-import java.util.Map;
-import java.io.IOException;
-import java.util.Set;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,20 +10,31 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.simulator.Fault;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import io.linekeeper.simulator.Frame;
 import io.linekeeper.simulator.Peer;
 import io.linekeeper.simulator.Request;
 import io.linekeeper.simulator.Response;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.SimulatorOptions;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays a recording once, in its order and at its pace, from a client's first request on.
  *
- * <p>A client does not ask at the very times that the probe did, and a page must keep its place among
- * the frames. So an early request waits for its line, and at a request's line the recording waits a
- * little for a late client. Where the probe cut a stream, the player does.
+ * <p>A client does not ask at the very times that the probe did, and a page must keep its place
+ * among the frames. So an early request waits for its line, and at a request's line the recording
+ * waits a little for a late client. Where the probe cut a stream, the player does.
  */
 public final class RecordingPlayer extends SimulatedProvider {
   /** Streams are quiet meanwhile, and a client stops trusting a busy one after five seconds. */
@@ -52,12 +52,15 @@ public final class RecordingPlayer extends SimulatedProvider {
   private static final ObjectMapper MAPPER =
       new ObjectMapper(
           JsonFactory.builder()
-              .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+              .streamReadConstraints(
+                  StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
               .build());
 
   private record Asked(Request request, Peer peer) {}
 
-  /** A client's exchange that stands for a recorded one. The framing is empty for a plain request. */
+  /**
+   * A client's exchange that stands for a recorded one. The framing is empty for a plain request.
+   */
   private record Playing(Request request, Peer peer, String framing) {}
 
   private final Map<String, Integer> requestsLeftByTarget = new HashMap<>();
@@ -116,7 +119,9 @@ public final class RecordingPlayer extends SimulatedProvider {
 
   @Override
   protected void advanceOwn(long nowMs) {
-    for (JsonNode line = next; started && line != null && line.path("at").asLong() + offsetMs <= nowMs; line = next) {
+    for (JsonNode line = next;
+        started && line != null && line.path("at").asLong() + offsetMs <= nowMs;
+        line = next) {
       String kind = line.path("kind").asText();
       if (kind.equals("request") && !match(line, nowMs)) {
         return;
@@ -136,24 +141,32 @@ public final class RecordingPlayer extends SimulatedProvider {
   private boolean match(JsonNode line, long nowMs) {
     String target = target(line);
     String framing = line.path("stream").asText();
-    List<Asked> candidates = waiting.stream().filter(one -> target(one.request()).equals(target)).toList();
+    List<Asked> candidates =
+        waiting.stream().filter(one -> target(one.request()).equals(target)).toList();
     if (candidates.isEmpty()) {
       waitingSinceMs = waitingSinceMs == 0 ? nowMs : waitingSinceMs;
       offsetMs = nowMs - line.path("at").asLong();
-      boolean optional = framing.isEmpty() && playing.values().stream().anyMatch(one -> !one.framing().isEmpty());
+      boolean optional =
+          framing.isEmpty() && playing.values().stream().anyMatch(one -> !one.framing().isEmpty());
       if (nowMs - waitingSinceMs < (optional ? PATIENCE_WHILE_STREAMING_MS : PATIENCE_MS)) {
         return false;
       }
     } else {
       String path = path(line);
       Asked asked =
-          candidates.stream().filter(one -> one.request().path().equals(path)).findFirst().orElse(candidates.get(0));
+          candidates.stream()
+              .filter(one -> one.request().path().equals(path))
+              .findFirst()
+              .orElse(candidates.get(0));
       waiting.remove(asked);
-      playing.put(line.path("exchange").asInt(), new Playing(asked.request(), asked.peer(), framing));
+      playing.put(
+          line.path("exchange").asInt(), new Playing(asked.request(), asked.peer(), framing));
     }
     waitingSinceMs = 0;
     if (requestsLeftByTarget.merge(target, -1, Integer::sum) == 0) {
-      candidates.stream().filter(waiting::remove).forEach(one -> one.peer().respond(failure(503, nowMs)));
+      candidates.stream()
+          .filter(waiting::remove)
+          .forEach(one -> one.peer().respond(failure(503, nowMs)));
     }
     return true;
   }
@@ -191,7 +204,8 @@ public final class RecordingPlayer extends SimulatedProvider {
 
   private static void open(Playing exchange) {
     if (exchange.request().isWebSocket()) {
-      String offered = Objects.requireNonNullElse(exchange.request().header("Sec-WebSocket-Protocol"), "");
+      String offered =
+          Objects.requireNonNullElse(exchange.request().header("Sec-WebSocket-Protocol"), "");
       exchange.peer().acceptWebSocket(offered.replaceFirst(",.*", ""));
     } else {
       String type = exchange.framing().equals("sse") ? "text/event-stream" : "application/json";
@@ -203,12 +217,19 @@ public final class RecordingPlayer extends SimulatedProvider {
   private void reply(JsonNode line, Playing exchange) {
     String origin = exchange.request().origin();
     Map<String, String> headers = new TreeMap<>();
-    line.path("headers").properties().forEach(one -> headers.put(one.getKey().toLowerCase(Locale.ROOT), one.getValue().asText()));
+    line.path("headers")
+        .properties()
+        .forEach(
+            one -> headers.put(one.getKey().toLowerCase(Locale.ROOT), one.getValue().asText()));
     headers.keySet().removeAll(WIRE_HEADERS);
-    headers.computeIfPresent("location", (name, url) -> url.strip().replaceFirst("^(\\w+:)?//[^/?]*", origin));
+    headers.computeIfPresent(
+        "location", (name, url) -> url.strip().replaceFirst("^(\\w+:)?//[^/?]*", origin));
     String body = line.path("body").asText();
     exchange.peer().startStream(line.path("status").asInt(), headers);
-    exchange.peer().send(bytes(line, recordedBaseUrl.isEmpty() ? body : body.replace(recordedBaseUrl, origin)));
+    exchange
+        .peer()
+        .send(
+            bytes(line, recordedBaseUrl.isEmpty() ? body : body.replace(recordedBaseUrl, origin)));
     if (line.path("cut").asBoolean()) {
       exchange.peer().drop();
     } else {
@@ -246,7 +267,9 @@ public final class RecordingPlayer extends SimulatedProvider {
 
   /** A path may hold the day's date, and a recording is played on other days. */
   private static String target(String method, String path) {
-    return method + " " + path.replaceAll("/(19|20)\\d\\d(/\\d\\d/\\d\\d)?(?=/)", "/DATE").replaceFirst("/$", "");
+    return method
+        + " "
+        + path.replaceAll("/(19|20)\\d\\d(/\\d\\d/\\d\\d)?(?=/)", "/DATE").replaceFirst("/$", "");
   }
 
   @Override

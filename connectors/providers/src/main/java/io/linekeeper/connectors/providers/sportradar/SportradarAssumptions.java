@@ -1,14 +1,14 @@
 package io.linekeeper.connectors.providers.sportradar;
 
-import java.util.ArrayList;
-import io.linekeeper.connectors.api.RowRules;
-import java.util.TreeSet;
 import io.linekeeper.connectors.api.Assumptions;
-import java.util.List;
-import java.util.stream.Stream;
-import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.Frame;
+import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.Version;
+import io.linekeeper.connectors.api.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What this package takes for granted of Sportradar, as {@code probe} tries it. */
 interface SportradarAssumptions extends Assumptions {
@@ -21,14 +21,26 @@ interface SportradarAssumptions extends Assumptions {
     List<Claim> claims = new ArrayList<>();
     // A replay has no mark, and need not repeat a message, so the id is the only sign of one.
     claims.add(
-        new Claim(RESUME, "A resume is answered with the session that it names.", Subject.CURSORS, "",
-            cursors -> cursors.elements().stream()
-                .map(cursor -> cursor.textOr("").replaceFirst("^\\d+ ", "")).distinct().count() == 1));
+        new Claim(
+            RESUME,
+            "A resume is answered with the session that it names.",
+            Subject.CURSORS,
+            "",
+            cursors ->
+                cursors.elements().stream()
+                        .map(cursor -> cursor.textOr("").replaceFirst("^\\d+ ", ""))
+                        .distinct()
+                        .count()
+                    == 1));
     if (channels().contains(PushChannel.EVENTS)) {
       String events = PushChannel.EVENTS.word();
       RowRules rules = rules(events);
       claims.add(
-          new Claim("versions", "A pushed play says when it was made or last changed.", Subject.STREAMED_ROW, events,
+          new Claim(
+              "versions",
+              "A pushed play says when it was made or last changed.",
+              Subject.STREAMED_ROW,
+              events,
               play -> !rules.version(play).equals(Version.NONE)));
     }
     return claims;
@@ -43,7 +55,9 @@ interface SportradarAssumptions extends Assumptions {
   @Override
   default String frameType(Frame frame, Json data) {
     return String.join(",", new TreeSet<>(data.fields().keySet()))
-        + (data.get("payload").isObject() ? new TreeSet<>(data.get("payload").fields().keySet()) : "");
+        + (data.get("payload").isObject()
+            ? new TreeSet<>(data.get("payload").fields().keySet())
+            : "");
   }
 
   @Override
