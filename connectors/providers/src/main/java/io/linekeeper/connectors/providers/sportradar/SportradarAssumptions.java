@@ -3,6 +3,7 @@ package io.linekeeper.connectors.providers.sportradar;
 import io.linekeeper.connectors.api.Assumptions;
 import io.linekeeper.connectors.api.Frame;
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.ArrayList;
@@ -38,10 +39,12 @@ interface SportradarAssumptions extends Assumptions {
       claims.add(
           new Claim(
               "versions",
-              "A pushed play says when it was made or last changed.",
+              "A pushed play that REST lists too says when it was made or last changed.",
               Subject.STREAMED_ROW,
               events,
-              play -> !rules.version(play).equals(Version.NONE)));
+              play ->
+                  !ScanRules.of(rules).sweepable(play)
+                      || !rules.version(play).equals(Version.NONE)));
     }
     return claims;
   }
