@@ -12,6 +12,7 @@ import java.util.random.RandomGenerator;
 final class SimulatedSportradarFeed extends SimulatedFeed {
   private static final long LAG_MS = 10_000;
   private static final long CLOSED_LAG_MS = 130_000;
+  private static final long LONG_CLOSED_LAG_MS = 610_000;
 
   /** Long enough ago for every cache and the change log to have caught up. */
   private static final long CLOSED_AGO_MS = 60 * MINUTE_MS;
@@ -78,7 +79,8 @@ final class SimulatedSportradarFeed extends SimulatedFeed {
 
   @Override
   long lagMs(String scope) {
-    return timing.choose(Timing.SHORT_LAG_MS, CLOSED_LAG_MS);
+    boolean cachesLong = List.of(League.NHL, League.MLB, League.NBDL, League.GOLF).contains(league);
+    return timing.choose(Timing.SHORT_LAG_MS, cachesLong ? LONG_CLOSED_LAG_MS : CLOSED_LAG_MS);
   }
 
   @Override
@@ -140,6 +142,9 @@ final class SimulatedSportradarFeed extends SimulatedFeed {
         made.addPlay(game, earlierMs);
       }
       made.finishGame(game, earlierMs);
+    }
+    if (!timing.shortened()) {
+      made.cacheClosedGames();
     }
     return made;
   }

@@ -10,8 +10,13 @@ sealed interface Contest permits Game, Tournament {
 
   League league();
 
-  /** How messages and the schedule describe it, with its status at that time. */
+  /** How messages and its pages describe it, with its status at that time. */
   ObjectNode header(long atMs);
+
+  /** Its entry on the schedule. */
+  default ObjectNode listing(long atMs) {
+    return header(atMs);
+  }
 
   /** A REST resource of its own as it stood at that time; null if it has none by that name. */
   @Nullable JsonNode resource(String name, long atMs);

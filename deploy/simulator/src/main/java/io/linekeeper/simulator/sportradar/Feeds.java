@@ -18,6 +18,7 @@ final class Feeds {
   private final Function<String, TrueTable> truth;
   private final ObjLongConsumer<Message> push;
   private boolean seeding;
+  private int footballTotals;
 
   Feeds(Function<String, TrueTable> truth, ObjLongConsumer<Message> push) {
     this.truth = truth;
@@ -88,12 +89,21 @@ final class Feeds {
       case "events", "pulse" -> {
         payload.set(channel.equals("pulse") ? "pulse" : "event", row);
         metadata.put("event_type", row.path("event_type").asText(row.path("type").asText()));
+        metadata.put("event_category", row.has("statistics") ? "shot,score" : "");
+        metadata.setAll(row.deepCopy().retain("inning", "inning_half", "strength", "zone"));
+        if (row.has("statistics")) {
+          metadata.put("players", "sd:player:" + row.at("/statistics/0/player/id").asText());
+        }
         if (row.has("attribution")) {
           metadata.put("team", "sd:team:" + row.at("/attribution/id").asText());
         }
       }
       case "statistics" -> {
-        payload.set(keyParts.get(1), row);
+        if (league.sport == Sport.FOOTBALL) {
+          putBeside(payload, keyParts.get(1), row);
+        } else {
+          payload.set(keyParts.get(1), row);
+        }
         metadata.put("stats_type", keyParts.get(1));
         metadata.put(keyParts.get(1), "sd:" + keyParts.get(1) + ":" + keyParts.get(2));
         keyParts.stream().skip(3).forEach(category -> metadata.put("stats_category", category));
@@ -111,5 +121,15 @@ final class Feeds {
     }
     push.accept(
         new Message(league, channel, key, isPushOnly(channel, row), payload, metadata), nowMs);
+  }
+
+  /** Football's categories stand beside their owner, and not every message has its game. */
+  private void putBeside(ObjectNode payload, String owner, ObjectNode row) {
+    ObjectNode identity = payload.putObject(owner);
+    row.properties()
+        .forEach(f -> (f.getValue().isObject() ? payload : identity).set(f.getKey(), f.getValue()));
+    if (++footballTotals % 3 == 0) {
+      payload.remove("game");
+    }
   }
 }

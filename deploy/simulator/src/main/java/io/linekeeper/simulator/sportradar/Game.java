@@ -101,9 +101,21 @@ final class Game implements Contest {
     ObjectNode header = Json.object().put("id", id).put("status", statusAt(atMs));
     header.put("coverage", "full").put("scheduled", Invent.timestamp(scheduledMs));
     ObjectNode sides = league.sport == Sport.FOOTBALL ? header.putObject("summary") : header;
+    if (league.sport == Sport.BASEBALL) {
+      teams.forEach(team -> header.put(team.side() + "_team", team.id()));
+    }
     String unit = league.sport == Sport.BASEBALL ? "runs" : "points";
     teams.forEach(team -> sides.set(team.side(), team.json().put(unit, plays.points(team))));
     return header;
+  }
+
+  /** A schedule names the teams in one way for every sport, and gives them no score. */
+  @Override
+  public ObjectNode listing(long atMs) {
+    ObjectNode entry = header(atMs).without("summary");
+    teams.forEach(
+        team -> entry.putObject(team.side()).put("id", team.id()).put("name", team.name()));
+    return entry;
   }
 
   @Override

@@ -50,7 +50,11 @@ final class PlayByPlay {
       ObjectNode entry = root.withArrayProperty("deleted_events").addObject();
       (sport == Sport.HOCKEY ? entry.putObject("event") : entry).put("id", id);
     }
-    return sport == Sport.BASEBALL ? Json.object().set("game", root) : root;
+    if (sport != Sport.BASEBALL) {
+      return root;
+    }
+    root.set("scoring", game.deepCopy().retain("home", "away"));
+    return Json.object().set("game", root.without(List.of("home", "away")));
   }
 
   private static ObjectNode period(ObjectNode root, ObjectNode event) {
@@ -69,19 +73,22 @@ final class PlayByPlay {
   }
 
   private static boolean isInAtBat(JsonNode event) {
-    return List.of("pitch", "steal").contains(event.path("type").asText());
+    return event.has("atbat_id") || List.of("pitch", "steal").contains(event.path("type").asText());
   }
 
   private static void addToHalf(ObjectNode root, ObjectNode event) {
+    half(root, event).add(wrapped(event));
+  }
+
+  /** Only a pitch or a steal stands bare. Anything else has a wrapper, also within an at-bat. */
+  private static ObjectNode wrapped(ObjectNode event) {
     String type = event.path("type").asText();
-    event.remove("type");
-    String wrapper =
-        switch (type) {
-          case "atbat" -> "at_bat";
-          case "warmup" -> "warming_up";
-          default -> type;
-        };
-    half(root, event).addObject().set(wrapper, event);
+    return switch (type) {
+      case "pitch", "steal" -> event;
+      case "atbat" -> Json.object().set("at_bat", event.without("type"));
+      case "warmup" -> Json.object().set("warming_up", event.without("type"));
+      default -> Json.object().set(type, event.without("type"));
+    };
   }
 
   /**
@@ -94,11 +101,11 @@ final class PlayByPlay {
       if (item.get("at_bat") instanceof ObjectNode atBat
           && atBat.has("id")
           && atBat.get("id").equals(event.get("atbat_id"))) {
-        atBat.withArrayProperty("events").add(event.<ObjectNode>without("atbat_id"));
+        atBat.withArrayProperty("events").add(wrapped(event.without("atbat_id")));
         return;
       }
     }
-    half.addObject().putObject("at_bat").putArray("events").add(event);
+    half.addObject().putObject("at_bat").putArray("events").add(wrapped(event));
   }
 
   private static ArrayNode half(ObjectNode root, ObjectNode event) {

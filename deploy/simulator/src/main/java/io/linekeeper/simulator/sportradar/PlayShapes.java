@@ -24,7 +24,7 @@ final class PlayShapes {
           "pitch",
           "atbat",
           "pitch",
-          "pitch",
+          "warmup",
           "pitch",
           "pitch");
 
@@ -50,8 +50,17 @@ final class PlayShapes {
       return football(play.put("created_at", now).put("updated_at", now), game, index);
     }
     play.put("updated", now).set("attribution", team.json());
+    play.put("clock_decimal", clock(sport, index));
+    if (points > 0) {
+      Game.Player scorer = team.players().get(index % team.players().size());
+      ObjectNode shot = play.putArray("statistics").addObject();
+      shot.put("type", sport == Sport.HOCKEY ? "shot" : "fieldgoal").set("team", team.json());
+      shot.putObject("player").put("id", scorer.id()).put("full_name", scorer.name());
+    }
     if (sport == Sport.HOCKEY) {
-      return play.put("event_type", points > 0 ? "goal" : "shotsaved").put("strength", "even");
+      play.put("strength", index % 5 == 0 ? "powerplay" : "even").put("official", true);
+      play.put("zone", index % 3 == 0 ? "neutral" : "offensive");
+      return play.put("event_type", points > 0 ? "goal" : "shotsaved");
     }
     play.put("number", index + 1).put("created", now);
     return play.put("event_type", points > 0 ? "twopointmade" : "rebound");
@@ -100,9 +109,12 @@ final class PlayShapes {
     if (!type.equals("half_start")) {
       play.put("status", "official").put("created_at", now);
     }
-    if (type.equals("pitch") || type.equals("steal")) {
+    if (List.of("pitch", "steal", "warmup").contains(type)) {
       int atBat = index - place + HALF_INNING.subList(0, place).lastIndexOf("atbat");
-      play.put("atbat_id", idOf(game, "play", atBat)).put("updated_at", now);
+      play.put("atbat_id", idOf(game, "play", atBat));
+    }
+    if (type.equals("pitch") || type.equals("steal")) {
+      play.put("updated_at", now).putObject("count").put("balls", place % 4).put("outs", place / 5);
       play.putObject("wall_clock").put("start_time", now).put("end_time", now);
     }
     return play;

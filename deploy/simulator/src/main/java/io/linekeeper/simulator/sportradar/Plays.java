@@ -1,9 +1,11 @@
 package io.linekeeper.simulator.sportradar;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.WrongStamps;
+import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -72,7 +74,12 @@ final class Plays {
     pointsBySide.merge(team.side(), points, Integer::sum);
     ObjectNode play = PlayShapes.play(game, count++, team, points, nowMs);
     // A play that was entered late takes its place below the game's highest sequence.
-    play.put("sequence", nowMs + count - (random.nextInt(12) == 0 ? 20_000 : 0));
+    long sequence = nowMs + count - (random.nextInt(12) == 0 ? 20_000 : 0);
+    if (game.league().sport == Sport.FOOTBALL) {
+      play.set("sequence", DecimalNode.valueOf(BigDecimal.valueOf(sequence).setScale(1)));
+    } else {
+      play.put("sequence", sequence);
+    }
     String key = game.id() + ":" + play.path("id").asText();
     if (!PlayByPlay.isPushOnly(play)) {
       play.put("description", team.name() + (points > 0 ? " score" : " play on"));

@@ -27,14 +27,20 @@ record Route(League league, String accessLevel, List<String> rest) {
 
   /** The Push feed that this path subscribes to, if it does. Such a path has no version. */
   @Nullable String channel() {
+    if (!ACCESS_LEVELS.contains(accessLevel) || rest.size() < 4) {
+      return null;
+    }
+    // Golf's path is documented both without and with a language.
+    String place = String.join("/", rest.subList(1, rest.size() - 2));
+    String channel = rest.get(rest.size() - 2);
     boolean subscribes =
-        ACCESS_LEVELS.contains(accessLevel)
-            && rest.size() == 4
-            && rest.get(0).equals("stream")
-            && (league == League.GOLF ? TOURS.contains(rest.get(1)) : rest.get(1).equals("en"))
-            && league.channels().contains(rest.get(2))
-            && rest.get(3).equals("subscribe");
-    return subscribes ? rest.get(2) : null;
+        rest.get(0).equals("stream")
+            && (league == League.GOLF
+                ? TOURS.contains(place.replaceFirst("/en$", ""))
+                : place.equals("en"))
+            && league.channels().contains(channel)
+            && rest.get(rest.size() - 1).equals("subscribe");
+    return subscribes ? channel : null;
   }
 
   /** What follows the version and the language on a REST path; empty on any other. */

@@ -230,7 +230,7 @@ public final class Sportradar extends SportradarApi {
     return contests.values().stream()
         .filter(contest -> contest.league() == league)
         .filter(contest -> !(contest instanceof Game game) || game.isListed(day, atMs))
-        .map(contest -> contest.header(atMs))
+        .map(contest -> contest.listing(atMs))
         .toList();
   }
 

@@ -13,11 +13,14 @@ import io.linekeeper.simulator.SimulatorOptions;
 import io.linekeeper.simulator.Stream;
 import io.linekeeper.simulator.TransportFault;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +38,22 @@ public abstract sealed class SportradarApi extends SimulatedProvider
       Pattern.compile("league/(\\d{4}/\\d\\d/\\d\\d)/changes\\.json");
   private static final Pattern WEEK =
       Pattern.compile("games/(?:current_week|\\d{4}/(?:PRE|REG|PST)/\\d+)/schedule\\.json");
-  private static final Pattern SEASON = Pattern.compile("\\d{4}/tournaments/schedule\\.json");
+  private static final Pattern SEASON = Pattern.compile("(\\d{4})/tournaments/schedule\\.json");
   private static final Pattern CONTEST =
-      Pattern.compile("(?:games|\\d{4}/tournaments)/([^/]+)/(.+)\\.json");
+      Pattern.compile("(?:games|(\\d{4})/tournaments)/([^/]+)/(.+)\\.json");
 
   final PushSessions sessions = new PushSessions(random);
+  private final PageCache cache;
   private int leakedKeys;
 
   SportradarApi(SimulatorOptions options, long nowMs) {
     super("sportradar", CHANNELS, options, nowMs);
+    cache = new PageCache(options.restLagMs());
+  }
+
+  /** Caches a closed game's pages for minutes, as the real service does. */
+  public final void cacheClosedGames() {
+    cache.keepClosedGames();
   }
 
   /** How many requests carried an API key to the redirect's origin, which must never get one. */
@@ -78,6 +88,8 @@ public abstract sealed class SportradarApi extends SimulatedProvider
     Route route = Route.of(request.path());
     if (route == null) {
       connect(request, peer, nowMs);
+    } else if (armed.fires(SportradarFault.CDN_REFUSAL)) {
+      peer.respond(Response.of(403, "text/html", "<html><title>One moment</title></html>"));
     } else if (!hasKey(request) || armed.isArmed(SportradarFault.NOT_AUTHORIZED)) {
       peer.respond(Response.of(403, "text/html", "<h1>Not Authorized</h1>"));
     } else if (armed.isArmed(SportradarFault.QUOTA_EXCEEDED)) {
@@ -88,12 +100,7 @@ public abstract sealed class SportradarApi extends SimulatedProvider
       prepare(route.league(), nowMs);
       String channel = route.channel();
       if (channel == null) {
-        JsonNode body = read(route.league(), route.resource(), nowMs);
-        reply(
-            request,
-            peer,
-            body == null ? error(404, "Not Found") : Response.json(200, body),
-            nowMs);
+        reply(request, peer, page(route, request.path(), nowMs), nowMs);
       } else if (armed.fires(TransportFault.RATE_LIMITED)) {
         peer.respond(failure(429, nowMs));
       } else {
@@ -108,6 +115,7 @@ public abstract sealed class SportradarApi extends SimulatedProvider
         SportradarFault.SESSION_FORGOTTEN,
         SportradarFault.STALE_TOKEN,
         SportradarFault.OVER_QPS,
+        SportradarFault.CDN_REFUSAL,
         SportradarFault.QUOTA_EXCEEDED,
         SportradarFault.NOT_AUTHORIZED);
   }
@@ -174,6 +182,11 @@ public abstract sealed class SportradarApi extends SimulatedProvider
     }
   }
 
+  private Response page(Route route, String path, long nowMs) {
+    JsonNode body = read(route.league(), route.resource(), nowMs);
+    return body == null ? error(404, "Not Found") : cache.serve(route.league(), path, body, nowMs);
+  }
+
   private @Nullable JsonNode read(League league, String resource, long nowMs) {
     Matcher day = DAY.matcher(resource);
     Matcher contest = CONTEST.matcher(resource);
@@ -181,18 +194,44 @@ public abstract sealed class SportradarApi extends SimulatedProvider
     if (league.sport != Sport.GOLF && changes.matches()) {
       return changeLog(league, changes.group(1), nowMs);
     }
-    if (league.sport == Sport.GOLF && SEASON.matcher(resource).matches()) {
-      return Json.object().set("tournaments", Json.array(schedule(league, null, nowMs)));
+    Matcher season = SEASON.matcher(resource);
+    if (league.sport == Sport.GOLF && season.matches()) {
+      return GolfSeasons.schedule(Integer.parseInt(season.group(1)), schedule(league, null, nowMs));
     }
     if (league.sport == Sport.FOOTBALL && WEEK.matcher(resource).matches()) {
+      // A football season keeps its year through the winter.
+      int year = Instant.ofEpochMilli(nowMs).atZone(ZoneOffset.UTC).minusMonths(2).getYear();
       ObjectNode week = Json.object().put("sequence", 1).put("title", "1");
       return Json.object()
+          .put("year", year)
+          .put("type", "REG")
           .set("week", week.set("games", Json.array(schedule(league, null, nowMs))));
     }
     if (league.sport != Sport.GOLF && league.sport != Sport.FOOTBALL && day.matches()) {
       return dailySchedule(league, day.group(1), nowMs);
     }
-    return contest.matches() ? resource(league, contest.group(1), contest.group(2), nowMs) : null;
+    if (!contest.matches()) {
+      return null;
+    }
+    return contest.group(1) == null
+        ? resource(league, contest.group(2), contest.group(3), nowMs)
+        : tournamentPage(
+            league, Integer.parseInt(contest.group(1)), contest.group(2), contest.group(3), nowMs);
+  }
+
+  /** A tournament's pages are found only under its own season. */
+  private @Nullable JsonNode tournamentPage(
+      League league, int season, String id, String name, long nowMs) {
+    return schedule(league, null, nowMs).stream()
+        .filter(tournament -> GolfSeasons.isIn(season, tournament))
+        .map(
+            tournament ->
+                tournament.path("id").asText().equals(id)
+                    ? resource(league, id, name, nowMs)
+                    : GolfSeasons.matchPlayPage(tournament, id, name))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   private @Nullable JsonNode dailySchedule(League league, String date, long nowMs) {

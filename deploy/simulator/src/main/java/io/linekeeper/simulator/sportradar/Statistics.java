@@ -66,6 +66,27 @@ final class Statistics {
       holder.setAll(row.deepCopy().<ObjectNode>without("statistics"));
       holder.withObjectProperty("statistics").setAll((ObjectNode) row.get("statistics"));
     }
+    if (!players.isEmpty()) {
+      game.teams.forEach(team -> addRestOnly(body.withObjectProperty(team.side()), team));
+    }
+  }
+
+  /** A page says more of a team than Push does, and the NHL's lists people who have no id. */
+  private void addRestOnly(ObjectNode side, Game.Team team) {
+    if (game.league().sport == Sport.BASEBALL) {
+      team.players()
+          .forEach(one -> side.withArrayProperty("roster").addObject().put("id", one.id()));
+    } else {
+      side.putArray("scoring")
+          .addObject()
+          .put("number", 1)
+          .put("points", side.path("points").asInt());
+    }
+    if (game.league().sport == Sport.HOCKEY) {
+      ObjectNode scratched = side.withArrayProperty("players").addObject();
+      scratched.put("full_name", "Noor Vale").put("scratched", true);
+      scratched.withObject("/statistics/total").put("shots", 0).put("hits", 0);
+    }
   }
 
   /** Football's REST groups by category first, so that a player appears once in each. */
@@ -99,7 +120,10 @@ final class Statistics {
         case BASEBALL ->
             row.withObject("/statistics/" + category + "/overall")
                 .put(category.equals("hitting") ? "ab" : "po", 0);
-        case HOCKEY -> row.withObject("/statistics/total").put("shots", 0).put("hits", 0);
+        case HOCKEY -> {
+          row.withObject("/statistics/total").put("shots", 0).put("hits", 0);
+          row.withObject("/statistics/evenstrength").put("shots", 0);
+        }
         default -> row.putObject("statistics").put("points", 0).put("rebounds", 0);
       }
       String suffix = category.isEmpty() ? "" : ":" + category;

@@ -62,6 +62,8 @@ final class Tournament implements Contest {
     return Json.object()
         .put("id", id)
         .put("name", "Highmoor Open")
+        .put("event_type", "stroke")
+        .put("coverage", "full")
         .put("status", "inprogress")
         .put("start_date", firstDay.toString())
         .put("end_date", firstDay.plusDays(3).toString());

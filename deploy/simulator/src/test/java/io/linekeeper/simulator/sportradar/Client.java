@@ -103,7 +103,14 @@ final class Client {
               parents,
               plays);
         }
-        play.path("events").forEach(pitch -> add(pitch, inAtBat, plays));
+        for (JsonNode inner : play.path("events")) {
+          add(
+              inner.get("warming_up") instanceof ObjectNode warmup
+                  ? warmup.put("type", "warmup")
+                  : inner,
+              inAtBat,
+              plays);
+        }
       }
     }
   }

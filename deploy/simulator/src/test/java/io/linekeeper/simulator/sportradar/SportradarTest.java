@@ -104,6 +104,52 @@ class SportradarTest {
   }
 
   @Test
+  void footballTotalsStandBesideTheirOwnerAndMayLackTheGame() {
+    start(League.NFL, 0);
+    Exchange stream = client.subscribe("statistics", "");
+    client.step(200);
+
+    assertThat(Client.messages(stream))
+        .map(message -> message.get("payload"))
+        .allMatch(payload -> payload.has("rushing") && !payload.path("player").has("rushing"))
+        .anyMatch(payload -> payload.has("game"))
+        .anyMatch(payload -> !payload.has("game"));
+  }
+
+  @Test
+  void anAutumnTournamentIsOnlyUnderNextYearsSeason() {
+    long autumnMs = Client.START_MS - 60 * 86_400_000L;
+    provider = new Sportradar(SimulatorOptions.tiny(3), League.GOLF, autumnMs);
+    client = new Client(provider, League.GOLF);
+    client.nowMs = autumnMs;
+    JsonNode listed = client.rest("2027/tournaments/schedule.json").json().get("tournaments");
+    String board = "/tournaments/" + listed.at("/0/id").asText() + "/leaderboard.json";
+
+    assertThat(listed.findValuesAsText("event_type")).containsExactly("stroke", "match");
+    assertThat(client.rest("2026/tournaments/schedule.json").json().get("tournaments")).isEmpty();
+    assertThat(client.rest("2026" + board).status()).isEqualTo(404);
+    assertThat(client.rest("2027" + board).status()).isEqualTo(200);
+  }
+
+  @Test
+  void aClosedGamesPageIsCachedForAsLongAsItsHeadersSay() {
+    start(League.NBDL, 0);
+    provider.cacheClosedGames();
+    String id = provider.startGame(League.NBDL, client.nowMs);
+    String key = provider.addPlay(id, client.nowMs);
+    provider.finishGame(id, client.nowMs);
+    String page = "games/" + id + "/pbp.json";
+    assertThat(client.rest(page).header("Cache-Control")).endsWith("max-age=600");
+    provider.update("events", key, Json.object().put("description", "mended"), client.nowMs);
+
+    client.nowMs += 599_000;
+    assertThat(client.rest(page).header("Age")).isEqualTo("599");
+    assertThat(client.rest(page).text()).doesNotContain("mended");
+    client.nowMs += 1_000;
+    assertThat(client.rest(page).text()).contains("mended");
+  }
+
+  @Test
   void restTrailsPushByItsLag() {
     start(League.NBA, 2_000);
     String key = provider.create("events", client.nowMs);
@@ -288,7 +334,8 @@ class SportradarTest {
   private static void apply(String channel, JsonNode message, Map<String, JsonNode> table) {
     JsonNode payload = message.get("payload");
     JsonNode metadata = message.get("metadata");
-    String key = payload.get(payload.has("game") ? "game" : "tournament").get("id").asText();
+    String key =
+        metadata.get(metadata.has("match") ? "match" : "tournament").asText().split(":", -1)[2];
     String member =
         switch (channel) {
           case "events" -> "event";
@@ -297,6 +344,9 @@ class SportradarTest {
           default -> metadata.path("stats_type").asText();
         };
     JsonNode row = member.isEmpty() ? payload : payload.get(member);
+    if (channel.equals("statistics")) {
+      ((ObjectNode) row).setAll(payload.<ObjectNode>deepCopy().remove(List.of("game", member)));
+    }
     for (JsonNode part :
         List.of(
             metadata.path("round"),
