@@ -1,6 +1,5 @@
 package io.linekeeper.job.contract;
 
-import static io.linekeeper.job.contract.SportradarScript.TODAY;
 import static io.linekeeper.job.contract.SportradarScript.game;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -35,12 +33,23 @@ class SportradarCapturesTest {
       throws IOException {
     SportradarScript script = new SportradarScript("league: " + league);
     script.connectUntilLive("events");
+    Map<String, Json> newest = new HashMap<>();
     try (JsonParser parser = JsonInput.stream(Files.newInputStream(capture("push", file)))) {
       while (parser.nextToken() != null) {
-        script.stream.message(JsonInput.copy(parser).toString());
+        Json message = JsonInput.parse(JsonInput.copy(parser).toString());
+        script.stream.message(message.toString());
+        Json payload = message.get("payload");
+        newest.merge(
+            payload.get("game").get("id").textOr("")
+                + ":"
+                + payload.get("event").get("id").textOr(""),
+            payload,
+            (held, next) -> timeOf(next).compareTo(timeOf(held)) < 0 ? held : next);
       }
     }
     Map<String, Json> table = script.rows("events");
+    table.forEach(
+        (key, row) -> SportradarLosses.assertMessageIsInRow(newest.get(key), "event", row));
     if (league.equals("nba")) {
       // A version that steps back asks for its game's page.
       servePlayByPlay(script, table);
@@ -65,9 +74,17 @@ class SportradarCapturesTest {
     "nba, statistics, nba-summary-v3.json, summary.json, 31",
     "nhl, statistics, nhl-summary.json, summary.json, 128",
     "nfl, statistics, nfl-statistics.json, statistics.json, 68",
-    "mlb, linescore, mlb-boxscore-inprogress.json, boxscore.json, 1"
+    "mlb, linescore, mlb-boxscore-inprogress.json, boxscore.json, 1",
+    "mlb, events, mlb-pbp-v6-nested-warmups.json, pbp.json, 402",
+    "mlb, events, mlb-pbp-2016-inprogress.json, pbp.json, 191",
+    "mlb, statistics, mlb-summary-v6.json, summary.json, 56",
+    "ncaamb, events, ncaamb-pbp-v3.json, pbp.json, 318",
+    "ncaamb, statistics, ncaamb-summary-v3.json, summary.json, 33",
+    "nhl, statistics, nhl-summary-v5.json, summary.json, 48",
+    "nba, statistics, nba-summary-v4.json, summary.json, 31",
+    "golf, leaderboards, golf-leaderboard-2019.json, leaderboard.json, 1"
   })
-  void recordedPageFlattensToItsRows(
+  void recordedPageFlattensToItsRowsAndLosesNothing(
       String league, String channel, String file, String page, int rows) throws IOException {
     String body = Files.readString(capture("rest", file));
     Json root = JsonInput.parse(body);
@@ -75,7 +92,13 @@ class SportradarCapturesTest {
     SportradarScript script = new SportradarScript("league: " + league, "channels: " + channel);
     script.schedule("/schedule.json", game(id, "inprogress"));
     script.verbatim(id + "/" + page, body);
-    script.connectUntilLive(channel);
+    script.connect("session-one");
+    // A closed game is proven once its page's cache has run out.
+    script.rig.advance(Duration.ofMinutes(2), Duration.ofSeconds(2));
+    script.rig.awaitLive(channel);
+
+    SportradarLosses.assertPageIsInRows(channel, root, script.rows(channel));
+    assertThat(script.rig.topics().rejects()).isEmpty();
 
     assertThat(script.rows(channel)).hasSize(rows);
     assertThat(script.rig.topics().records(channel))
@@ -83,18 +106,34 @@ class SportradarCapturesTest {
         .hasSize(rows);
   }
 
-  @Test
-  void recordedScheduleYieldsItsGames() throws IOException {
-    String body = Files.readString(capture("rest", "nba-daily-schedule-v3.json"));
-    SportradarScript script = new SportradarScript();
+  /** Every game is moved to today. */
+  @ParameterizedTest
+  @CsvSource({
+    "nba, nba-daily-schedule-v3.json, /2027/01/14, 9",
+    "ncaamb, ncaamb-daily-schedule-v3.json, /2027/01/14, 140",
+    "nfl, nfl-weekly-schedule-v7.json, /current_week, 16",
+    "golf, golf-schedule-2016-v2.json, /2027/tournaments, 48"
+  })
+  void recordedScheduleYieldsItsGames(String league, String file, String folder, int games)
+      throws IOException {
+    SportradarScript script = new SportradarScript("league: " + league);
     script.verbatim(
-        TODAY,
-        body.replaceAll(
-            "\"scheduled\": ?\"[\\d-]+T[\\d:]+", "\"scheduled\":\"2027-01-14T18:00:00"));
+        folder + "/schedule.json",
+        Files.readString(capture("rest", file))
+            .replaceAll("(\"scheduled\": ?\")[\\d-]+T[\\d:]+", "$12027-01-14T18:00:00")
+            .replaceAll("(\"(start|end)_date\": ?\")[\\d-]+", "$12027-01-14"));
+    script.connect("session-one");
 
-    assertThat(script.requestsDuring(() -> script.connectUntilLive("events")).stream().distinct())
-        .filteredOn(path -> path.endsWith("pbp.json"))
-        .hasSize(9);
+    assertThat(
+            script.requestsDuring(() -> script.rig.advance(Duration.ofMinutes(3))).stream()
+                .distinct())
+        .filteredOn(path -> !path.endsWith("schedule.json"))
+        .hasSize(games);
+  }
+
+  private static String timeOf(Json payload) {
+    Json play = payload.get("event");
+    return play.get("updated").or(play.get("updated_at")).or(play.get("created_at")).textOr("");
   }
 
   private static void servePlayByPlay(SportradarScript script, Map<String, Json> table) {

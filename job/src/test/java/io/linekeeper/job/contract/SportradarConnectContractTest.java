@@ -187,6 +187,48 @@ class SportradarConnectContractTest {
 
   @ParameterizedTest
   @CsvSource({
+    "403, <!DOCTYPE html><html><title>Checking your browser</title></html>",
+    "403, <p>You are not authorized to use this proxy</p>",
+    "404, <h1>404 Not Found</h1>",
+    "401, ''",
+    "400, {\"error\":\"blocked\"}"
+  })
+  void proxysRefusalIsRetriedWithTheSessionId(int status, String body) {
+    nba.connectUntilLive("events");
+    nba.stream.drop();
+    for (int tries = 0; tries < 3; tries++) {
+      rig.stream().reply(status, body);
+      assertThat(rig.state("events")).isEqualTo(Status.State.DOWN);
+    }
+    assertThat(rig.topics().status("events").detail()).contains("proxy", "HTTP " + status);
+
+    nba.connectUntilLive("events");
+    assertThat(nba.subscribe.query()).endsWith("resumeSessionId=session-one");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"404, {\"message\":\"No\"}", "403, <h1>Not Authorized</h1>", "404, ''", "596, ''"})
+  void golfTakesWhicheverPushPathWorks(int status, String body) {
+    SportradarScript golf = new SportradarScript("league: golf");
+    golf.rig.request("/stream/pga/leaderboards/subscribe").reply(status, body);
+    golf.connectUntilLive("leaderboards");
+    golf.reconnect();
+
+    assertThat(golf.subscribe.path()).endsWith("/stream/pga/en/leaderboards/subscribe");
+  }
+
+  @Test
+  void golfHaltsOnceBothPathsRefuseAndBlamesTheKey() {
+    Rig golf = new SportradarScript("league: golf").rig;
+    golf.stream().reply(403, "<h1>Not Authorized</h1>");
+    golf.stream().reply(404, "Invalid route.");
+
+    assertThat(golf.state("leaderboards")).isEqualTo(Status.State.HALTED);
+    assertThat(golf.topics().status("leaderboards").reason()).isEqualTo("unauthorized");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
     "429, Throttled, throttled, 2",
     "403, Developer Over QPS, throttled, 2",
     "429, Quota Exceeded, quota, 3600",

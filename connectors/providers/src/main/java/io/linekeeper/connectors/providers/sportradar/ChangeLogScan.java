@@ -26,8 +26,11 @@ import org.jspecify.annotations.Nullable;
  * that it names has to be read.
  */
 final class ChangeLogScan implements Scan {
-  /** An entry can take 20 minutes to appear, on a page that is cached for 15. */
-  static final long LAG_MS = Duration.ofMinutes(35).toMillis();
+  /** An entry can take this long to appear. */
+  private static final long ENTRY_LAG_MS = Duration.ofMinutes(20).toMillis();
+
+  /** Its page is then cached for 15 minutes, unless the headers say more. */
+  static final long LAG_MS = ENTRY_LAG_MS + Duration.ofMinutes(15).toMillis();
 
   /** A log's day begins up to this long after midnight on the league's calendar. */
   private static final long DAY_START_MS = Duration.ofHours(7).toMillis();
@@ -42,6 +45,7 @@ final class ChangeLogScan implements Scan {
   private final Map<TrackedGame, Long> readMs = new LinkedHashMap<>();
   private final Deque<LocalDate> days = new ArrayDeque<>();
   private final Map<String, Long> modifiedMs = new HashMap<>();
+  private volatile long lagMs = LAG_MS;
 
   ChangeLogScan(
       PushConnection connection,
@@ -62,7 +66,7 @@ final class ChangeLogScan implements Scan {
 
   @Override
   public long lagMs() {
-    return LAG_MS;
+    return lagMs;
   }
 
   @Override
@@ -83,6 +87,8 @@ final class ChangeLogScan implements Scan {
       return;
     }
     Json page = SportradarError.pageOf(reply, out, nowMs);
+    long cachedMs = Math.max(CacheHeaders.lifetimeMs(reply), CacheHeaders.ageMs(reply));
+    lagMs = Math.max(lagMs, ENTRY_LAG_MS + cachedMs);
     // A day with no changes has no sections, and still says which day it is.
     if (!page.get("results").isArray()
         && (page.get("results").hasValue() || !page.get("start_time").hasValue())) {
@@ -121,7 +127,7 @@ final class ChangeLogScan implements Scan {
         context.table(connection.name()).gap(game.id, GapReason.LATE_GAME, detail);
         game.namedAtMs = context.nowMs();
       } else if (game.readMs != 0) {
-        game.readMs = Math.max(game.readMs, nowMs - LAG_MS);
+        game.readMs = Math.max(game.readMs, nowMs - lagMs);
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.providers.sportradar;
 
+import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.SessionContext;
 import java.util.ArrayList;
@@ -30,17 +31,18 @@ record ForeignGameCheck(PushConnection connection, GameRegistry registry, Sessio
     Request request =
         SportradarEndpoints.withKey(
             connection.feed().api().game(games.get(index), page), context.apiKey());
-    context.wire().call(request, reply -> onReply(reply.status(), games, index, connect));
+    context.wire().call(request, reply -> onReply(reply, games, index, connect));
   }
 
-  private void onReply(int status, List<TrackedGame> games, int index, Runnable connect) {
-    if (status == 404 && index + 1 < Math.min(SAMPLES, games.size())) {
+  private void onReply(Reply reply, List<TrackedGame> games, int index, Runnable connect) {
+    boolean unknown = reply.status() == 404 && !SportradarError.isProxysPage(reply);
+    if (unknown && index + 1 < Math.min(SAMPLES, games.size())) {
       ask(games, index + 1, connect);
       return;
     }
-    if (status == 404) {
+    if (unknown) {
       registry.withdraw(games);
-    } else if (status == 200) {
+    } else if (reply.status() == 200) {
       games.forEach(game -> game.confirmed = true);
     }
     connect.run();

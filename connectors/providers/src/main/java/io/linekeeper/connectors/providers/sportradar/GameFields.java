@@ -3,6 +3,7 @@ package io.linekeeper.connectors.providers.sportradar;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
@@ -24,6 +25,18 @@ final class GameFields {
     }
     Json own = scalars(game).without("_comment");
     return game.get("summary").isObject() ? own.with("summary", teams) : own.merge(teams);
+  }
+
+  /** The objects in one of the parent's lists. Whatever else stands there is handed over. */
+  static List<Json> objects(Json parent, String name, BiConsumer<String, Json> onOddItem) {
+    Json list = parent.get(name);
+    if (list.hasValue() && !list.isArray()) {
+      onOddItem.accept(name + " is not a list", list);
+    }
+    list.elements().stream()
+        .filter(item -> !item.isObject())
+        .forEach(item -> onOddItem.accept("an item of " + name + " is not an object", item));
+    return list.elements().stream().filter(Json::isObject).toList();
   }
 
   static Json scalars(Json object) {

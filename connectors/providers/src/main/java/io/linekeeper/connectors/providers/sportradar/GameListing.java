@@ -24,6 +24,23 @@ record GameListing(Json game, long season) {
     return GamePhase.of(game);
   }
 
+  boolean hasStatus() {
+    return game.get("status").hasValue();
+  }
+
+  /**
+   * Whether it is of a kind that may have no page or no rows: a game that is not covered in full,
+   * or golf that is not stroke play.
+   */
+  boolean mayLackRows() {
+    return !game.get("coverage").textOr("full").equalsIgnoreCase("full") || !isStrokePlay();
+  }
+
+  /** Also anything that does not say what it is. */
+  boolean isStrokePlay() {
+    return game.get("event_type").textOr("stroke").equalsIgnoreCase("stroke");
+  }
+
   /** It has not begun, though its time may have come. */
   boolean isAwaited() {
     return phase() == GamePhase.UPCOMING

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -126,6 +127,13 @@ final class GameRegistry {
     }
   }
 
+  /** Notes a message whose rows cannot be read. Only the game's own page can make up for it. */
+  void lost(String id, GameListing listing, String detail) {
+    heard(id, listing);
+    Objects.requireNonNull(games.get(id)).readMs = 0;
+    context.table(connection.name()).gap(id, GapReason.UNREADABLE, detail);
+  }
+
   /**
    * Takes the games of a schedule.
    *
@@ -204,11 +212,12 @@ final class GameRegistry {
       }
       game = add(listing.id(), listing.endMs(nowMs));
     }
-    if (listing.phase() == GamePhase.UNDER_WAY) {
+    if (listing.hasStatus() && listing.phase() == GamePhase.UNDER_WAY) {
       game.activeAtMs = Math.max(game.activeAtMs, nowMs);
       game.left = false;
     }
     game.confirmed = true;
+    game.mayLackRows = listing.mayLackRows();
     game.season = listing.season() == 0 ? game.season : listing.season();
     progress(game, listing);
   }
@@ -236,6 +245,9 @@ final class GameRegistry {
    * @return whether the game has ended, closed or reopened
    */
   private boolean progress(TrackedGame game, GameListing listing) {
+    if (!listing.hasStatus()) {
+      return false;
+    }
     long nowMs = context.nowMs();
     GamePhase phase = listing.phase();
     if (phase == GamePhase.UPCOMING) {

@@ -11,13 +11,17 @@ record GameRowFactory(String gameId, Slice context) {
   private static final Pattern ID = Pattern.compile("[A-Za-z0-9_:-]{1,128}");
 
   static GameRowFactory withContext(String gameId, Json game) {
-    return new GameRowFactory(
-        gameId, game.isObject() ? Json.EMPTY_OBJECT.with("game", game).slice() : Slice.EMPTY);
+    return new GameRowFactory(gameId, Json.EMPTY_OBJECT.with("game", game).slice());
   }
 
   /** A game's id goes into REST paths, so it must be plain. */
   static boolean isGameId(String id) {
     return ID.matcher(id).matches();
+  }
+
+  /** The object's id, without its prefix; empty if it has none. */
+  static String idOf(Json object) {
+    return PushFilters.bare(object.get("id").textOr(""));
   }
 
   /** The first of these that holds an id, without its prefix. */

@@ -10,12 +10,10 @@ import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one game's pages, and replaces its scope at once. */
@@ -23,13 +21,13 @@ final class GameScan implements Scan {
   /** A game that has begun may lack its pages for a moment; after this many scans it has none. */
   private static final int MISSES_ALLOWED = 2;
 
-  private static final Pattern MAX_AGE = Pattern.compile("max-age=(\\d{1,4})\\b");
-
   private final PushConnection connection;
   private final GameRegistry registry;
   private final TrackedGame game;
+  private final boolean wasClosed;
+  private final boolean mayLackRows;
   private final long beganAtMs;
-  private final List<Change> changes = new ArrayList<>();
+  private final ScannedRows scanned;
 
   /** The golf rounds whose scores are still to be read. */
   private final Deque<String> rounds = new ArrayDeque<>();
@@ -39,7 +37,13 @@ final class GameScan implements Scan {
 
   private boolean listsRows;
   private boolean missing;
+  private boolean intercepted;
   private boolean covered;
+
+  /** Why a golf round's page could not be had. The other rounds are loaded all the same. */
+  private @Nullable String roundFailure;
+
+  private long closedCacheMs = CacheHeaders.UNSTATED;
   private volatile long lagMs;
 
   GameScan(PushConnection connection, GameRegistry registry, TrackedGame game, long nowMs) {
@@ -47,7 +51,10 @@ final class GameScan implements Scan {
     this.registry = registry;
     this.game = game;
     this.beganAtMs = nowMs;
-    this.lagMs = connection.feed().lagMs(game.closed);
+    this.wasClosed = game.closed;
+    this.mayLackRows = game.mayLackRows;
+    this.scanned = new ScannedRows(game.id, connection.feed().rules(connection.name()));
+    this.lagMs = connection.feed().lagMs();
   }
 
   @Override
@@ -64,10 +71,16 @@ final class GameScan implements Scan {
       String page = gameFields.isMissing() ? first : "rounds/" + rounds.element() + "/scores.json";
       return SportradarEndpoints.withKey(
           connection.feed().api().game(game, page), context.apiKey());
+    } else if (roundFailure != null) {
+      throw new UnreadableException(roundFailure);
+    } else if (!covered && scanned.hasRejects()) {
+      throw new UnreadableException("no row on the page of game " + game.id + " could be read");
     } else {
+      game.closedCacheMs = closedCacheMs;
       // Zero keeps the change log from later proving rows that were never compared.
-      registry.read(game, gameFields, covered || !game.hasRows ? beganAtMs - lagMs : 0);
-      game.hasRows |= covered && !changes.isEmpty();
+      boolean compared = (covered || !game.hasRows) && !scanned.hasRejects();
+      registry.read(game, gameFields, compared ? beganAtMs - lagMs : 0);
+      game.hasRows |= covered && !scanned.isEmpty();
     }
     if (!covered && game.hasRows) {
       throw new UnreadableException(
@@ -78,35 +91,50 @@ final class GameScan implements Scan {
 
   @Override
   public void read(Reply reply, Output out) throws IOException {
-    if (reply.status() == 404 && gameFields.isMissing()) {
+    if (!gameFields.isMissing()) {
+      readRound(reply, out, rounds.remove());
+    } else if (reply.status() == 404 || (reply.status() == 400 && mayLackRows)) {
       missing = true;
-      return;
-    }
-    Json page = SportradarError.pageOf(reply, out, beganAtMs);
-    if (gameFields.isMissing()) {
+      intercepted = SportradarError.isProxysPage(reply);
+    } else {
+      Json page = SportradarError.pageOf(reply, out, beganAtMs);
       // A game's page holds its fields at the root, except in MLB.
       readGame(page.get("game").isObject() ? page.get("game") : page);
-    } else {
-      readRound(page.get("round"), rounds.remove());
     }
-    // The game may have closed unseen, and its page have been in a cache since.
-    Matcher cached = MAX_AGE.matcher(reply.header("Cache-Control"));
-    long cachedMs = cached.find() ? 1000 * Long.parseLong(cached.group(1)) : 0;
-    long usualMs = connection.feed().lagMs(GamePhase.of(gameFields) == GamePhase.CLOSED);
-    lagMs = Math.max(lagMs, Math.max(cachedMs, usualMs));
+    allowForCache(reply);
+    if (missing || !rounds.isEmpty()) {
+      return;
+    }
     // A game in play with no rows at all is one that REST does not cover, not one that has none.
-    covered = rounds.isEmpty() && (listsRows || !GamePhase.of(gameFields).hasBegun());
+    covered =
+        roundFailure == null
+            && (listsRows || (!GamePhase.of(gameFields).hasBegun() && !scanned.hasRejects()));
+    if (covered || !scanned.isEmpty() || scanned.hasRejects()) {
+      scanned.writeTo(out);
+    }
     if (covered) {
-      out.begin();
-      changes.forEach(out::put);
       out.end();
     }
   }
 
+  /** The game may have closed unseen, and its page have been in a cache since. */
+  private void allowForCache(Reply reply) {
+    SportradarFeed feed = connection.feed();
+    long lifetimeMs = CacheHeaders.lifetimeMs(reply);
+    boolean closed = GamePhase.of(gameFields) == GamePhase.CLOSED;
+    closedCacheMs = closed ? Math.max(closedCacheMs, lifetimeMs) : closedCacheMs;
+    long usualMs = closed || wasClosed ? feed.closedLagMs(lifetimeMs) : feed.lagMs(lifetimeMs);
+    lagMs = Math.max(lagMs, Math.max(usualMs, feed.lagMs(CacheHeaders.ageMs(reply))));
+  }
+
   private void onMissing() {
     boolean due = game.over || game.activeAtMs <= beganAtMs;
+    if (due && intercepted && !mayLackRows) {
+      throw new UnreadableException(
+          "the HTTP 404 for game " + game.id + " is not in the provider's words; check any proxy");
+    }
     boolean worthRetrying = game.isInPlay(beganAtMs) || !connection.feed().hasMonthlyQuota();
-    if (due && game.misses++ < MISSES_ALLOWED && worthRetrying) {
+    if (due && game.misses++ < MISSES_ALLOWED && worthRetrying && !mayLackRows) {
       throw new UnreadableException("game " + game.id + " has no page (HTTP 404)");
     }
     if (!game.confirmed) {
@@ -131,7 +159,7 @@ final class GameScan implements Scan {
       case PROBABLES -> addProbables(root);
       case LEADERBOARDS ->
           addWhole(
-              !root.get("leaderboard").elements().isEmpty(),
+              root.get("leaderboard").isObject() || !root.get("leaderboard").elements().isEmpty(),
               Json.EMPTY_OBJECT
                   .with("tournament", root.without("leaderboard"))
                   .with("leaderboard", root.get("leaderboard")));
@@ -143,22 +171,23 @@ final class GameScan implements Scan {
   private void addPlays(Json root) {
     GameRowFactory rows = GameRowFactory.withContext(game.id, gameFields);
     Set<String> deleted = PlayByPlayReader.deletedIds(root);
-    List<Json> plays = PlayByPlayReader.plays(connection.sport(), root);
-    listsRows = !deleted.isEmpty() || !plays.isEmpty();
+    List<Json> plays = PlayByPlayReader.plays(connection.sport(), root, scanned::reject);
+    listsRows = !plays.isEmpty() || (!deleted.isEmpty() && !scanned.hasRejects());
     for (Json play : plays) {
-      String id = GameRowFactory.id("play", play.get("id"));
+      String id = GameRowFactory.idOf(play);
       if (!deleted.contains(id) && connection.filters().allowsPlay(connection.sport(), play)) {
-        changes.add(rows.row(play, id));
+        scanned.add(rows.row(play, id));
       }
     }
-    deleted.forEach(id -> changes.add(rows.change(Change.Kind.REMOVE, Json.MISSING, id)));
+    deleted.forEach(id -> scanned.add(rows.change(Change.Kind.REMOVE, Json.MISSING, id)));
   }
 
   private void addTotals(Json root) {
     GameRowFactory rows = GameRowFactory.withContext(game.id, gameFields);
-    for (StatisticsReader.Line line : StatisticsReader.lines(connection.sport(), root)) {
+    for (StatisticsReader.Line line :
+        StatisticsReader.lines(connection.sport(), root, scanned::reject)) {
       listsRows = true;
-      changes.addAll(line.changes(connection.sport(), connection.filters(), rows));
+      line.changes(connection.sport(), connection.filters(), rows).forEach(scanned::add);
     }
   }
 
@@ -176,30 +205,68 @@ final class GameScan implements Scan {
   private void addWhole(boolean exists, Json row) {
     if (exists) {
       listsRows = true;
-      changes.add(new GameRowFactory(game.id, Slice.EMPTY).row(row));
+      scanned.add(new GameRowFactory(game.id, Slice.EMPTY).row(row));
     }
   }
 
   private void findRounds(Json root) {
-    for (Json round : root.get("rounds").elements()) {
-      String number = Long.toString(round.get("number").longOr(0));
-      if (GamePhase.of(round).hasBegun() && !number.equals("0")) {
-        listsRows = true;
-        if (connection.filters().allows("round", number)) {
-          rounds.add(number);
-        }
+    // An older leaderboard has no list of rounds, and shows them only under each player.
+    Stream<Json> begun =
+        root.get("rounds").isArray()
+            ? root.get("rounds").elements().stream().filter(round -> GamePhase.of(round).hasBegun())
+            : root.get("leaderboard").elements().stream()
+                .flatMap(player -> player.get("rounds").elements().stream())
+                .filter(round -> round.get("thru").longOr(0) > 0);
+    begun
+        .map(round -> round.get("number").or(round.get("sequence")).longOr(0))
+        .filter(number -> number > 0)
+        .distinct()
+        .map(String::valueOf)
+        .forEach(
+            number -> {
+              if (connection.filters().allows("round", number)) {
+                rounds.add(number);
+              } else {
+                listsRows = true;
+              }
+            });
+  }
+
+  private void readRound(Reply reply, Output out, String number) throws IOException {
+    boolean strokePlay = new GameListing(gameFields, 0).isStrokePlay();
+    if (!strokePlay && (reply.status() == 404 || reply.status() == 400)) {
+      return;
+    }
+    try {
+      Json page = SportradarError.pageOf(reply, out, beganAtMs);
+      Json round = page.get("round");
+      boolean hasNoCards =
+          !strokePlay
+              || round.get("matches").isArray()
+              || !round.get("type").textOr("stroke").equalsIgnoreCase("stroke");
+      if (round.get("players").isArray()) {
+        addCards(round, number);
+      } else if (!hasNoCards) {
+        scanned.reject("round " + number + " lists no players", page);
+        throw new UnreadableException("it lists no players");
       }
+    } catch (IOException | UnreadableException e) {
+      if (!SportradarError.concernsOnePage(reply.status())) {
+        throw e;
+      }
+      roundFailure = "round " + number + " of " + game.id + " was not read: " + e.getMessage();
     }
   }
 
-  private void readRound(Json round, String number) {
-    if (!round.get("players").isArray()) {
-      throw new UnreadableException("round " + number + " of " + game.id + " lists no players");
-    }
-    for (Json player : round.get("players").elements()) {
-      String id = GameRowFactory.id("player", player.get("id"));
-      if (connection.filters().allowsPlayer(id)) {
-        changes.add(new GameRowFactory(game.id, Slice.EMPTY).row(player, number, id));
+  private void addCards(Json round, String number) {
+    listsRows |= round.get("players").elements().isEmpty();
+    for (Json player : GameFields.objects(round, "players", scanned::reject)) {
+      String id = GameRowFactory.idOf(player);
+      listsRows |= !id.isEmpty();
+      if (id.isEmpty()) {
+        scanned.reject("a player in round " + number + " has no id", player);
+      } else if (connection.filters().allowsPlayer(id)) {
+        scanned.add(new GameRowFactory(game.id, Slice.EMPTY).row(player, number, id));
       }
     }
   }

@@ -37,7 +37,7 @@ final class GameScanPolicy {
     this.games = games;
     this.nowMs = context.nowMs();
     this.metered = feed.hasMonthlyQuota();
-    long roundMs = nowMs - feed.lagMs(true) - ROUND_MS;
+    long roundMs = nowMs - feed.longestLagMs() - ROUND_MS;
     long unpaid = games.stream().filter(game -> game.closed && game.readMs < roundMs).count();
     this.shortOfRequests = metered && context.budget().spare() < ROUNDS_TO_SPARE * unpaid;
   }
@@ -58,7 +58,7 @@ final class GameScanPolicy {
     TrackedGame quietest = quietest();
     List<Scope> scopes = new ArrayList<>();
     long scheduleAuditMs = watchesAll ? SCHEDULE_AUDIT_MS : auditMs;
-    scopes.add(new Scope(Scope.WHOLE, feed.lagMs(false), scheduleAuditMs, true, metered));
+    scopes.add(new Scope(Scope.WHOLE, feed.lagMs(), scheduleAuditMs, true, metered));
     for (TrackedGame game : games) {
       boolean inPlay = game.isInPlay(nowMs);
       long intervalMs = inPlay ? auditMs : turns * auditMs;
@@ -74,9 +74,12 @@ final class GameScanPolicy {
 
   /** A game that has fallen silent has probably closed, and an early page would be wasted. */
   private long lagMs(TrackedGame game) {
-    return awaitsChangeLog(game)
-        ? ChangeLogScan.LAG_MS
-        : feed.lagMs(game.closed || (metered && !game.isInPlay(nowMs)));
+    if (awaitsChangeLog(game)) {
+      return ChangeLogScan.LAG_MS;
+    }
+    return game.closed || (metered && !game.isInPlay(nowMs))
+        ? feed.closedLagMs(game.closedCacheMs)
+        : feed.lagMs();
   }
 
   /** The one game whose page can tell a break in play from a stream that has stopped delivering. */

@@ -52,7 +52,7 @@ record PlayRules(SportradarSport sport, PushFilters filters)
   @Override
   public boolean isStreamed(Json held, Json scanned) {
     return held.isMissing()
-        ? !scanned.get("event_type").textOr("").matches("(start|end)period")
+        ? sweepable(scanned) && !scanned.get("event_type").textOr("").matches("(start|end)period")
         : version(scanned).comparedTo(version(held)) == Version.Order.NEWER;
   }
 

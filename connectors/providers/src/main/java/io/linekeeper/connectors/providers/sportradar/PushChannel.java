@@ -59,7 +59,8 @@ enum PushChannel {
           case EVENTS ->
               switch (sport) {
                 case BASEBALL -> play + " inning inning_half";
-                case BASKETBALL, HOCKEY -> play + " players";
+                case BASKETBALL -> play + " players";
+                case HOCKEY -> play + " strength zone";
                 case FOOTBALL, GOLF -> play;
               };
           case STATISTICS ->

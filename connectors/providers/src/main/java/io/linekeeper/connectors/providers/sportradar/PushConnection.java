@@ -21,7 +21,7 @@ record PushConnection(SportradarFeed feed, PushChannel channel, PushFilters filt
 
   @Override
   public String fingerprint() {
-    return subscribe().uri().toString();
+    return subscribe(false).uri().toString();
   }
 
   /** A heartbeat comes after five idle seconds. */
@@ -41,8 +41,8 @@ record PushConnection(SportradarFeed feed, PushChannel channel, PushFilters filt
   }
 
   /** The same each time, because a resume with any other parameters is silently refused. */
-  Request subscribe() {
-    return feed.api().subscribe(channel, filters);
+  Request subscribe(boolean secondPath) {
+    return feed.api().subscribe(channel, filters, secondPath);
   }
 
   SportradarSport sport() {

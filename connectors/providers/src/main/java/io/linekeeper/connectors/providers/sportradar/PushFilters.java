@@ -81,8 +81,21 @@ record PushFilters(Map<String, List<String>> byName) implements Serializable {
             Stream.of("event_type", "play_type", "type").map(name -> play.get(name).textOr("")))
         && allows("inning", play.get("inning").textOr(""))
         && allows("inning_half", play.get("inning_half").textOr(""))
+        && allowsStrength(play.get("strength").textOr(""))
+        && allows("zone", play.get("zone").textOr(""))
         && (!attributed || allows("team", play.get("attribution").get("id").textOr("")))
         && (!byName.containsKey("players") || allowsAny("players", idsIn(play)));
+  }
+
+  boolean allowsStrength(String strength) {
+    List<String> wanted = byName.getOrDefault("strength", List.of());
+    return wanted.isEmpty()
+        || wanted.stream().anyMatch(one -> blockOf(one).equalsIgnoreCase(blockOf(strength)));
+  }
+
+  /** The block of the NHL's totals for a strength. Plays spell one of them otherwise. */
+  static String blockOf(String strength) {
+    return strength.equalsIgnoreCase("even") ? "evenstrength" : strength;
   }
 
   boolean allowsPlayer(String id) {

@@ -8,13 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One Push message, as changes.
+ * One Push message whose game is known.
  *
- * @param game the message's game or tournament object, which may be missing
+ * @param game the message's game or tournament object, or what its metadata says of it
  */
-record PushMessage(String gameId, Json game, List<Change> changes) {
-  /** Returns null for a message that carries no row, and throws on one whose row has no key. */
-  static @Nullable PushMessage read(SportradarSport sport, PushChannel channel, Json message) {
+record PushMessage(String gameId, Json game, Json payload, Json metadata) {
+  /** Returns null for a message that has no payload, and throws on one that names no game. */
+  static @Nullable PushMessage read(Json message) {
     Json payload = message.get("payload");
     Json metadata = message.get("metadata");
     if (payload.isMissing()) {
@@ -30,36 +30,59 @@ record PushMessage(String gameId, Json game, List<Change> changes) {
     if (!GameRowFactory.isGameId(gameId)) {
       throw new UnreadableException("its game id is not a plain id");
     }
+    // Football's totals can come without their game.
+    Json named =
+        game.isObject()
+            ? game
+            : Json.EMPTY_OBJECT.with("id", Json.of(gameId)).with("status", metadata.get("status"));
+    return new PushMessage(gameId, named, payload, metadata);
+  }
+
+  GameListing listing() {
+    return new GameListing(game, 0);
+  }
+
+  /** None for a message that carries no row. Throws on one whose row has no key. */
+  List<Change> changes(SportradarSport sport, PushChannel channel) {
     GameRowFactory plain = new GameRowFactory(gameId, Slice.EMPTY);
     List<Change> changes =
         switch (channel) {
-          case EVENTS ->
-              List.of(play(GameRowFactory.withContext(gameId, game), payload.get("event")));
-          case PULSE ->
-              List.of(play(GameRowFactory.withContext(gameId, game), payload.get("pulse")));
+          case EVENTS -> List.of(play("event"));
+          case PULSE -> List.of(play("pulse"));
           case STATISTICS ->
               StatisticsReader.pushed(
                   sport, GameRowFactory.withContext(gameId, game), payload, metadata);
-          case SCORECARDS -> List.of(scorecard(plain, payload, metadata));
+          case SCORECARDS -> List.of(scorecard(plain));
           case CLOCK, GAME_CLOCK, LINESCORE, PROBABLES, LEADERBOARDS -> List.of(plain.row(payload));
         };
-    if (metadata.get("operation").textOr("").equalsIgnoreCase("delete")
-        || payload.get("event").get("deleted").isString()) {
-      changes = changes.stream().map(PushMessage::removal).toList();
-    }
-    return changes.isEmpty() ? null : new PushMessage(gameId, game, changes);
+    boolean deletes =
+        metadata.get("operation").textOr("").equalsIgnoreCase("delete")
+            || payload.get("event").get("deleted").isString();
+    return deletes ? changes.stream().map(PushMessage::removal).toList() : changes;
   }
 
-  private static Change play(GameRowFactory rows, Json play) {
-    return rows.row(play, GameRowFactory.id("event", play.get("id")));
+  private Change play(String name) {
+    String id = GameRowFactory.id("event", payload.get(name).get("id"));
+    return GameRowFactory.withContext(gameId, game).row(withSiblings(name, "game"), id);
   }
 
-  private static Change scorecard(GameRowFactory rows, Json payload, Json metadata) {
-    Json player = payload.get("player");
+  private Change scorecard(GameRowFactory rows) {
     return rows.row(
-        player,
+        withSiblings("player", "tournament", "round"),
         GameRowFactory.id("round", payload.get("round").get("number"), metadata.get("round")),
-        GameRowFactory.id("player", player.get("id"), metadata.get("player")));
+        GameRowFactory.id("player", payload.get("player").get("id"), metadata.get("player")));
+  }
+
+  /** One of the payload's objects, with all that stands beside it but its parents. */
+  private Json withSiblings(String name, String... parents) {
+    Json own = payload.get(name);
+    if (!own.isObject()) {
+      throw new UnreadableException("it has no " + name);
+    }
+    Json beside =
+        GameFields.where(
+            payload, (other, value) -> !other.equals(name) && !List.of(parents).contains(other));
+    return beside.fields().isEmpty() ? own : GameFields.withDefaults(own, beside);
   }
 
   /** Only {@code deleted} orders a removal: the body's other times are those of some old edit. */

@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class PushSubscription {
   private static final long RESUME_WINDOW_MS = Duration.ofMinutes(10).toMillis();
   private static final long CURSOR_EVERY_MS = 5_000;
+  private static final int NO_SERVICE = 596;
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+
+  private record Refusal(SportradarError error, int status) {}
 
   private final PushConnection connection;
   private final SessionContext context;
@@ -35,18 +38,23 @@ final class PushSubscription {
   private String sessionId = "";
   private long lastFrameAtMs;
   private int streamRefusals;
+  private boolean secondPath;
+  private boolean hasStreamed;
+
+  /** The provider's refusal of golf's other path, if that was the last answer. */
+  private @Nullable Refusal otherPathsRefusal;
 
   PushSubscription(PushConnection connection, SessionContext context) {
     this.connection = connection;
     this.context = context;
     this.wire = context.wire();
-    this.address = connection.subscribe().uri();
+    this.address = connection.subscribe(false).uri();
   }
 
   /** Offers the id however old it is: a refusal costs nothing, and our time for it may be stale. */
   void connect(@Nullable String cursor) {
     int space = cursor == null ? -1 : cursor.indexOf(' ');
-    Request request = connection.subscribe();
+    Request request = connection.subscribe(secondPath);
     offeredId = "";
     if (cursor != null && space > 0) {
       lastFrameAtMs = Long.parseLong(cursor.substring(0, space));
@@ -61,6 +69,8 @@ final class PushSubscription {
   }
 
   void onRefused(Reply reply) {
+    Refusal before = otherPathsRefusal;
+    otherPathsRefusal = null;
     if (REDIRECTS.contains(reply.status())) {
       follow(reply.header("location"));
     } else if (redirected) {
@@ -70,6 +80,8 @@ final class PushSubscription {
       }
       String cause = "The stream's host answered HTTP " + reply.status();
       wire.reconnect("refused", cause + ". Subscribing again for a new token.");
+    } else if (connection.feed().api().hasTwoPushPaths()) {
+      refuseOnePath(new Refusal(SportradarError.of(reply), reply.status()), before);
     } else {
       refuse(SportradarError.of(reply), reply.status());
     }
@@ -88,6 +100,8 @@ final class PushSubscription {
       context.notice("The provider opened a new session for " + connection.name() + ", " + when);
     }
     streamRefusals = 0;
+    hasStreamed = true;
+    otherPathsRefusal = null;
     saveCursor();
     // Nothing says that a resumed session keeps its id, so only the window rules a replay out.
     return !offeredId.isEmpty() && (sameSession || silentMs <= RESUME_WINDOW_MS + CURSOR_EVERY_MS);
@@ -102,6 +116,24 @@ final class PushSubscription {
   private void saveCursor() {
     lastFrameAtMs = context.nowMs();
     context.memory().saveCursor(sessionId.isEmpty() ? null : lastFrameAtMs + " " + sessionId);
+  }
+
+  /** A gateway may answer a path that it lacks as it does a bad key, so both paths must refuse. */
+  private void refuseOnePath(Refusal refusal, @Nullable Refusal before) {
+    SportradarError error = refusal.error();
+    boolean mayBeThePath = error == SportradarError.REFUSED || refusal.status() == NO_SERVICE;
+    secondPath ^= error.needsAPerson() || (mayBeThePath && !hasStreamed);
+    if (!error.needsAPerson()) {
+      refuse(error, refusal.status());
+    } else if (before == null) {
+      otherPathsRefusal = refusal;
+      wire.reconnect(
+          "refused", "Subscribing got HTTP " + refusal.status() + ". Trying golf's other path.");
+    } else {
+      // One of the paths is wrong anyway, so a refused key is the more telling answer.
+      Refusal telling = error == SportradarError.UNAUTHORIZED ? refusal : before;
+      refuse(telling.error(), telling.status());
+    }
   }
 
   private void refuse(SportradarError refusal, int status) {

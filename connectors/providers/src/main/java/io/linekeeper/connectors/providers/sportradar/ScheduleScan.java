@@ -29,8 +29,22 @@ final class ScheduleScan implements Scan {
   private static final long WEEK_MS = Duration.ofDays(7).toMillis();
   private static final Map<String, String> SEASON_BEFORE = Map.of("PST", "REG", "REG", "PRE");
 
-  /** A page to read. An optional one may not exist, which only means that it has no games. */
-  record Page(String folder, boolean optional) {
+  /** A tournament's dates are local, and a day begins up to this long before it does in UTC. */
+  private static final long EARLIEST_ZONE_MS = Duration.ofHours(14).toMillis();
+
+  /** A golf season that was put off can end this far into the next year. */
+  private static final long SEASON_OVERRUN_MS = Duration.ofDays(60).toMillis();
+
+  /**
+   * A page to read. An optional one may not exist, which only means that it has no games.
+   *
+   * @param season the golf season in its path; otherwise zero
+   */
+  record Page(String folder, boolean optional, long season) {
+    Page(String folder, boolean optional) {
+      this(folder, optional, 0);
+    }
+
     Request request(SportradarEndpoints api, String apiKey) {
       return SportradarEndpoints.withKey(api.rest(folder + "/schedule.json"), apiKey);
     }
@@ -47,6 +61,9 @@ final class ScheduleScan implements Scan {
 
   private final List<GameListing> listings = new ArrayList<>();
   private long earlierWeeks;
+
+  /** Why some games may be unknown. The other pages and entries are read all the same. */
+  private @Nullable String failure;
 
   ScheduleScan(
       PushConnection connection, GameRegistry registry, RepairRequest request, long nowMs) {
@@ -67,8 +84,13 @@ final class ScheduleScan implements Scan {
     if (sport == SportradarSport.FOOTBALL) {
       pages.add(new Page("games/current_week", false));
     } else if (sport == SportradarSport.GOLF) {
-      for (int year = today.getYear(); year >= day(fromMs - WEEK_MS).getYear(); year--) {
-        pages.add(new Page(year + "/tournaments", year != today.getYear()));
+      // A season is named for the year in which it ends, and can begin in the year before.
+      int thisYear = today.getYear();
+      pages.add(new Page(thisYear + "/tournaments", false, thisYear));
+      for (int year = thisYear + 1; year >= day(fromMs - SEASON_OVERRUN_MS).getYear(); year--) {
+        if (year != thisYear) {
+          pages.add(new Page(year + "/tournaments", true, year));
+        }
       }
     } else {
       LocalDate first = day(fromMs);
@@ -85,11 +107,14 @@ final class ScheduleScan implements Scan {
 
   @Override
   public long lagMs() {
-    return connection.feed().lagMs(false);
+    return connection.feed().lagMs();
   }
 
   @Override
   public @Nullable Request next(SessionContext context) {
+    if (pages.isEmpty() && failure != null) {
+      throw new UnreadableException(failure);
+    }
     return pages.isEmpty()
         ? null
         : pages.element().request(connection.feed().api(), context.apiKey());
@@ -97,12 +122,21 @@ final class ScheduleScan implements Scan {
 
   @Override
   public void read(Reply reply, Output out) throws IOException {
-    boolean optional = pages.remove().optional();
-    if (reply.status() != 404) {
-      listings.addAll(readPage(SportradarError.pageOf(reply, out, nowMs)));
-    } else if (!optional) {
-      throw new IOException(
-          "the schedule was not found (HTTP 404); check rest-version and base-url");
+    Page page = pages.remove();
+    boolean absent = reply.status() == 404 || (reply.status() == 400 && page.optional());
+    try {
+      if (!absent) {
+        listings.addAll(readPage(SportradarError.pageOf(reply, out, nowMs), page.season()));
+      } else if (!page.optional()) {
+        throw new IOException(
+            "the schedule was not found (HTTP 404); check rest-version and base-url");
+      }
+    } catch (IOException | UnreadableException e) {
+      // In an outage every page fails, and each would cost a request.
+      if (connection.feed().hasMonthlyQuota() || !SportradarError.concernsOnePage(reply.status())) {
+        throw e;
+      }
+      failure = e.getMessage();
     }
   }
 
@@ -133,7 +167,10 @@ final class ScheduleScan implements Scan {
     boolean recent = listing.endMs(nowMs) >= sinceMs;
     return switch (listing.phase()) {
       case UPCOMING -> recent && listing.startsBefore(nowMs + leadMs());
-      case UNDER_WAY -> recent || connection.sport() != SportradarSport.GOLF;
+      case UNDER_WAY ->
+          listing.hasStatus()
+              ? recent || connection.sport() != SportradarSport.GOLF
+              : recent && listing.startMs() < nowMs + EARLIEST_ZONE_MS + leadMs();
       case COMPLETE, CLOSED -> recent;
       case OFF -> false;
     };
@@ -143,16 +180,17 @@ final class ScheduleScan implements Scan {
     return connection.channel().leadMs(connection.sport());
   }
 
-  private List<GameListing> readPage(Json page) {
+  private List<GameListing> readPage(Json page, long pathsSeason) {
     List<Json> lists = new ArrayList<>(page.get("weeks").elements());
     lists.add(page.get("week").isObject() ? page.get("week") : page);
-    // A day without games has its date and nothing else.
+    // A day without games has its date and nothing else, and a golf season its tour.
     if (Stream.of("games", "tournaments", "weeks").noneMatch(name -> page.get(name).isArray())
         && !page.get("week").isObject()
-        && !page.get("date").isString()) {
+        && !page.get("date").isString()
+        && !page.get("tour").isObject()) {
       throw new UnreadableException("the schedule page is not a schedule");
     }
-    long season = page.get("season").get("year").or(page.get("year")).longOr(0);
+    long season = page.get("season").get("year").or(page.get("year")).longOr(pathsSeason);
     List<GameListing> found = new ArrayList<>();
     for (Json list : lists) {
       for (Json game : list.get("games").or(list.get("tournaments")).elements()) {
@@ -164,6 +202,11 @@ final class ScheduleScan implements Scan {
       if (game.isObject()) {
         found.add(new GameListing(game.with("deleted", Json.of(true)), season));
       }
+    }
+    if (found.stream()
+        .anyMatch(
+            one -> !GameRowFactory.isGameId(one.id()) && !one.isWithdrawn() && mayHaveRows(one))) {
+      failure = "the schedule has a game with no usable id";
     }
     found.removeIf(listing -> !GameRowFactory.isGameId(listing.id()));
     if (page.get("week").isObject()

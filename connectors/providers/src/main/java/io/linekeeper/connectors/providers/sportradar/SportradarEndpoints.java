@@ -26,13 +26,19 @@ record SportradarEndpoints(
     return request.header("x-api-key", apiKey).header("accept", "application/json");
   }
 
-  Request subscribe(PushChannel channel, PushFilters filters) {
+  /** The provider's documents give golf's Push path both without and with a language. */
+  boolean hasTwoPushPaths() {
+    return league == SportradarLeague.GOLF && subscribePath == null;
+  }
+
+  Request subscribe(PushChannel channel, PushFilters filters, boolean secondPath) {
     if (subscribePath != null) {
       return Request.get(URI.create(baseUrl + subscribePath.replace("{channel}", channel.word())))
           .query(filters.byName());
     }
     boolean golf = league == SportradarLeague.GOLF;
-    String path = "stream/" + (golf ? tour : "en") + "/" + channel.word() + "/subscribe";
+    String place = !golf ? "en" : secondPath ? tour + "/" + language : tour;
+    String path = "stream/" + place + "/" + channel.word() + "/subscribe";
     Request request = below(path).query(filters.byName());
     return golf && !filters.byName().containsKey("locale")
         ? request.query("locale", language)

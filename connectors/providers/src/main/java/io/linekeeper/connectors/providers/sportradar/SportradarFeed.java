@@ -24,8 +24,8 @@ record SportradarFeed(
 
   private static final Duration REST_LAG = Duration.ofSeconds(10);
 
-  /** The provider caches a closed game's pages for two minutes. */
-  private static final Duration CLOSED_REST_LAG = REST_LAG.plusMinutes(2);
+  /** The usual lag allows for this much caching, which is what a game in play has. */
+  private static final long IN_PLAY_CACHE_MS = 3_000;
 
   @Override
   public String provider() {
@@ -48,7 +48,7 @@ record SportradarFeed(
 
   @Override
   public long longestLagMs() {
-    return lagMs(true);
+    return closedLagMs(CacheHeaders.UNSTATED);
   }
 
   @Override
@@ -56,9 +56,27 @@ record SportradarFeed(
     return ScheduleScan.pages(api.league().sport, nowMs, nowMs, 0).element().request(api, apiKey);
   }
 
-  /** How far the pages of a game, or of the schedule, may trail the stream. */
-  long lagMs(boolean closed) {
-    return settings.restLagMsOr(closed ? CLOSED_REST_LAG : REST_LAG);
+  /** How far the schedule, or the pages of a game that is not closed, may trail the stream. */
+  long lagMs() {
+    return settings.restLagMsOr(REST_LAG);
+  }
+
+  /** The same for a page that has been cached for so long, or {@link CacheHeaders#UNSTATED}. */
+  long lagMs(long cachedMs) {
+    return cachedMs > IN_PLAY_CACHE_MS ? cachedMs + lagMs() : Math.max(cachedMs, lagMs());
+  }
+
+  /**
+   * The same for a closed game. Its headers count in place of the league's usual time, but not
+   * below the shortest of any league: a gateway can forbid caching and still have a cache behind
+   * it.
+   */
+  long closedLagMs(long statedMs) {
+    long usualMs =
+        statedMs == CacheHeaders.UNSTATED
+            ? api.league().closedCacheMs()
+            : SportradarLeague.SHORTEST_CLOSED_CACHE_MS;
+    return Math.max(settings.restLagMsOr(REST_LAG.plusMillis(usualMs)), lagMs(statedMs));
   }
 
   boolean hasMonthlyQuota() {

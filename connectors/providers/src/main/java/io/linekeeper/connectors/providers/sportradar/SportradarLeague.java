@@ -1,5 +1,6 @@
 package io.linekeeper.connectors.providers.sportradar;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
@@ -17,6 +18,8 @@ enum SportradarLeague {
   NHL(SportradarSport.HOCKEY, "v7", "events statistics clock"),
   GOLF(SportradarSport.GOLF, "v3", "leaderboards scorecards");
 
+  static final long SHORTEST_CLOSED_CACHE_MS = Duration.ofMinutes(2).toMillis();
+
   final SportradarSport sport;
   final String restVersion;
   private final String channels;
@@ -33,6 +36,14 @@ enum SportradarLeague {
 
   String word() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** How long the provider's documents say that a closed game's pages are cached. */
+  long closedCacheMs() {
+    return switch (this) {
+      case NHL, MLB, NBDL, GOLF -> Duration.ofMinutes(10).toMillis();
+      default -> SHORTEST_CLOSED_CACHE_MS;
+    };
   }
 
   /** The first is the default. */

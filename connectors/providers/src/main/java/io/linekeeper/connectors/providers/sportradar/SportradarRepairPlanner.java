@@ -60,7 +60,7 @@ final class SportradarRepairPlanner {
         return null;
       }
     }
-    if (nowMs - game.namedAtMs <= feed.lagMs(true)) {
+    if (nowMs - game.namedAtMs <= feed.closedLagMs(game.closedCacheMs)) {
       // Its page may have been cached before the correction.
       return null;
     }

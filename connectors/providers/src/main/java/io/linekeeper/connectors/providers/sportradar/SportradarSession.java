@@ -13,6 +13,7 @@ import io.linekeeper.connectors.api.Table;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,7 +111,7 @@ final class SportradarSession implements Session {
     } else {
       firstMessageAtMs = messages++ == 0 ? context.nowMs() : firstMessageAtMs;
       bytes += frame.data().length();
-      onMessage(frame, PushMessage.read(connection.sport(), connection.channel(), json));
+      onMessage(frame, PushMessage.read(json));
     }
     subscription.onFrame();
   }
@@ -141,20 +142,39 @@ final class SportradarSession implements Session {
   }
 
   private void onMessage(Frame frame, @Nullable PushMessage message) {
-    if (message == null) {
+    List<Change> changes;
+    try {
+      changes =
+          message == null ? List.of() : message.changes(connection.sport(), connection.channel());
+    } catch (UnreadableException e) {
+      reject(Objects.requireNonNull(message), frame, e);
+      return;
+    }
+    if (message == null || changes.isEmpty()) {
       context.skipped();
       if (frame.carriesRows()) {
         table.discard("A message has no row where this feed's rows are.", frame.data());
       }
       return;
     }
-    List<Change> fresh =
-        message.changes().stream().filter(change -> !deduplicator.isRepeat(change)).toList();
+    List<Change> fresh = changes.stream().filter(change -> !deduplicator.isRepeat(change)).toList();
     if (!fresh.isEmpty()) {
-      registry.heard(message.gameId(), new GameListing(message.game(), 0));
+      registry.heard(message.gameId(), message.listing());
     }
     fresh.forEach(change -> table.put(Origin.STREAM, change));
     context.wire().acknowledged();
+  }
+
+  /** The message costs only its game, where a scan of that game can end the doubt again. */
+  private void reject(PushMessage message, Frame frame, UnreadableException cause) {
+    String id = message.gameId();
+    // The engine gives up a held replay that has a hole, since it could end on an old version.
+    if (holding || !connection.channel().hasRest()) {
+      throw new UnreadableException(cause.getMessage() + " (game " + id + ")");
+    }
+    String detail = "A message of game " + id + " could not be read: " + cause.getMessage();
+    registry.lost(id, message.listing(), detail);
+    table.discard(detail, frame.data());
   }
 
   private void watchReplay() {

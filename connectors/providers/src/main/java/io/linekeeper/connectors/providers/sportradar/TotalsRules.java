@@ -21,18 +21,31 @@ record TotalsRules(PushChannel channel) implements RowRules, ScanRules, DriftRul
     // Beside a team's totals a page has its score, which changes with no message on this feed.
     Json totals =
         channel == PushChannel.STATISTICS
-            ? GameFields.where(scanned, (name, value) -> value.isObject())
+            ? GameFields.where(scanned, (name, value) -> isTotals(scanned, name))
             : scanned;
-    return anyPair(
-        held,
-        totals,
-        (mine, theirs) -> mine.isNumber() && theirs.isNumber() && !mine.sameValue(theirs));
+    // Of a player's several entries, Push may have sent any.
+    return scanned.get(ScannedRows.OTHER_ENTRIES).isMissing()
+        && anyPair(
+            held,
+            totals,
+            (mine, theirs) -> mine.isNumber() && theirs.isNumber() && !mine.sameValue(theirs));
   }
 
   /** An object that only the page has can be a category or a pitcher that is still on its way. */
   @Override
   public boolean restates(Json held, Json scanned) {
-    return !anyPair(held, scanned, TotalsRules::differs);
+    Json pushed =
+        channel == PushChannel.STATISTICS
+            ? GameFields.scalars(scanned)
+                .merge(GameFields.where(scanned, (name, value) -> isTotals(scanned, name)))
+            : scanned;
+    return !anyPair(held, pushed, TotalsRules::differs);
+  }
+
+  /** Outside football, a page's other objects are such things as a team's starting pitcher. */
+  private static boolean isTotals(Json row, String name) {
+    return row.get(name).isObject()
+        && (StatisticsReader.STRENGTH_GROUPS.contains(name) || !row.get("statistics").isObject());
   }
 
   private static boolean differs(Json held, Json scanned) {
@@ -50,9 +63,15 @@ record TotalsRules(PushChannel channel) implements RowRules, ScanRules, DriftRul
       return update;
     }
     Json row = held.merge(update);
-    for (String group : StatisticsReader.STRENGTH_GROUPS) {
-      if (held.get(group).isObject() && update.get(group).isObject()) {
-        row = row.with(group, held.get(group).merge(update.get(group)));
+    for (Map.Entry<String, Json> field : update.fields().entrySet()) {
+      String name = field.getKey();
+      Json parts = field.getValue();
+      // Football's extra_points has kicks and conversions, as statistics has strengths.
+      boolean hasParts =
+          StatisticsReader.STRENGTH_GROUPS.contains(name)
+              || parts.fields().values().stream().anyMatch(Json::isObject);
+      if (hasParts && parts.isObject() && held.get(name).isObject()) {
+        row = row.with(name, held.get(name).merge(parts));
       }
     }
     return held.sameValue(row) ? held : row;

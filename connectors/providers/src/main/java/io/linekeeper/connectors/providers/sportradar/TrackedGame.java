@@ -32,6 +32,12 @@ final class TrackedGame {
   /** When the change log named it, if it has not been read since; otherwise zero. Not stored. */
   long namedAtMs;
 
+  /** The schedule gives it as of a kind that may have no page. Not stored. */
+  boolean mayLackRows;
+
+  /** How long its pages are cached now that it is closed, if one has said so. Not stored. */
+  long closedCacheMs = CacheHeaders.UNSTATED;
+
   /** How many scans in a row have found no page for it. Not stored. */
   int misses;
 
