@@ -7,6 +7,7 @@ import io.linekeeper.job.config.KafkaSettings;
 import io.linekeeper.job.guard.Router;
 import io.linekeeper.job.kafka.JournalRecords;
 import io.linekeeper.job.kafka.KafkaJournal;
+import io.linekeeper.job.kafka.ReplayOffsets;
 import io.linekeeper.job.kafka.ReplayTopics;
 import io.linekeeper.job.kafka.Sinks;
 import io.linekeeper.job.kafka.StatusSink;
@@ -24,6 +25,7 @@ import io.linekeeper.schema.format.FormatType;
 import io.linekeeper.schema.format.StreamFormats;
 import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status;
+import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
@@ -96,15 +98,23 @@ public final class Topology {
    */
   public static void buildReplay(
       StreamExecutionEnvironment env, JobConfig config, String toPrefix, long untilMs) {
-    Savepoints.require(env.getConfiguration().get(StateRecoveryOptions.SAVEPOINT_PATH));
+    Savepoints.require(env.getConfiguration().get(StateRecoveryOptions.SAVEPOINT_PATH), untilMs);
     JobConfig target = config.withKafka(config.kafka().withTopicPrefix(toPrefix));
-    ReplayTopics.prepare(config, target);
+    Map<String, Integer> partitionCounts = ReplayTopics.prepare(config, target);
     env.configure(FlinkOptions.forReplay());
     env.getCheckpointConfig().disableCheckpointing();
+    // With several guards, a partition would mix rows of different times, and have no end that
+    // stands for one moment.
+    env.setParallelism(1);
 
     DataStream<Emitted> emitted =
         source(env, FeedSource.replay(config.feeds(), new KafkaJournal(config.kafka()), untilMs));
     guard(emitted, target)
+        .map(
+            new ReplayOffsets(target.kafka(), partitionCounts, untilMs),
+            new FormatType<>(StreamFormats.OUTGOING))
+        .uid("replay-offsets")
+        .name("End offsets")
         .sinkTo(Sinks.atLeastOnce(target.kafka()))
         .uid("replay-sink")
         .name("Replayed topics");

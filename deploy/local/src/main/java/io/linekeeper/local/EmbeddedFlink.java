@@ -90,6 +90,11 @@ public final class EmbeddedFlink implements AutoCloseable {
     return cluster.stopWithSavepoint(job, location(folder), false, SavepointFormatType.NATIVE);
   }
 
+  /** Completes with the URI of a new savepoint in the folder, while the job runs on. */
+  public CompletableFuture<String> savepoint(JobID job, Path folder) {
+    return cluster.triggerSavepoint(job, location(folder), false, SavepointFormatType.NATIVE);
+  }
+
   /** A local path as Flink's options take it. Flink does not decode a URI's percent signs. */
   public static String location(Path path) {
     return "file://" + path.toAbsolutePath().normalize();

@@ -18,6 +18,7 @@ final class KafkaSection {
           "replication-factor",
           "delivery",
           "journal-retention",
+          "compaction-lag",
           "properties");
 
   /** Every status record lists one offset per partition. */
@@ -42,10 +43,13 @@ final class KafkaSection {
         kafka
             .choice("delivery", List.of("at-least-once", "exactly-once"), "at-least-once")
             .equals("exactly-once"),
-        "off".equalsIgnoreCase(kafka.text("journal-retention"))
-            ? Duration.ZERO
-            : kafka.duration("journal-retention", Duration.ofDays(3)),
+        durationOrOff(kafka, "journal-retention", Duration.ofDays(3)),
+        durationOrOff(kafka, "compaction-lag", Duration.ofMinutes(10)),
         KafkaProperties.read(mapping.dottedChild("properties")));
+  }
+
+  private static Duration durationOrOff(Section kafka, String key, Duration fallback) {
+    return "off".equalsIgnoreCase(kafka.text(key)) ? Duration.ZERO : kafka.duration(key, fallback);
   }
 
   private static @Nullable String bootstrapServers(Mapping mapping) {

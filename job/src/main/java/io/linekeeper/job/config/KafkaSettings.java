@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param bootstrapServers null where {@code run} is to start its own broker
  * @param replicationFactor -1 for the broker's default
  * @param journalRetention zero for off
+ * @param compactionLag zero for none
  * @param properties as the user wrote them, references included
  */
 public record KafkaSettings(
@@ -24,6 +25,7 @@ public record KafkaSettings(
     short replicationFactor,
     boolean exactlyOnce,
     Duration journalRetention,
+    Duration compactionLag,
     Map<String, String> properties)
     implements Serializable {
 
@@ -65,6 +67,7 @@ public record KafkaSettings(
         replicationFactor,
         exactlyOnce,
         journalRetention,
+        compactionLag,
         properties);
   }
 }

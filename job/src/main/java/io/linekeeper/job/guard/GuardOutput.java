@@ -1,5 +1,6 @@
 package io.linekeeper.job.guard;
 
+import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.schema.event.Event;
@@ -14,4 +15,7 @@ public interface GuardOutput {
   void report(Event event);
 
   Counters counters(TopicId topic);
+
+  /** The guard turns to this change, so any refusal that it counts next is this one's. */
+  default void weighs(Change change) {}
 }

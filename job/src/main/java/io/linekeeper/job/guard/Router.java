@@ -16,8 +16,8 @@ import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.util.Collector;
 
 /**
- * Sends each batch of rows to its shard, evidence and rejects to one shard, and every other event
- * to all shards.
+ * Sends each batch of rows to its shard, evidence, rejects and a replay's statuses to one shard,
+ * and every other event to all shards.
  */
 public final class Router implements FlatMapFunction<Emitted, ShardEvent> {
   private static final long serialVersionUID = 1L;
@@ -39,7 +39,9 @@ public final class Router implements FlatMapFunction<Emitted, ShardEvent> {
         out.accept(
             new ShardEvent(keys[batch.shard()], batch.shard(), rows.withBatches(List.of(batch))));
       }
-    } else if (event instanceof Event.Evidence || event instanceof Event.Reject) {
+    } else if (event instanceof Event.Evidence
+        || event instanceof Event.Reject
+        || event instanceof Event.Published) {
       out.accept(new ShardEvent(keys[REPORTING_SHARD], REPORTING_SHARD, event));
     } else {
       for (int shard = 0; shard < Shards.COUNT; shard++) {

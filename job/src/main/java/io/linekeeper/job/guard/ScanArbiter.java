@@ -104,6 +104,10 @@ final class ScanArbiter {
     }
   }
 
+  boolean isWaiting(Change change) {
+    return waiting.getOrDefault(change.scope(), Map.of()).containsKey(change.key());
+  }
+
   /** Takes the rows of a scan that have waited for its end. */
   Collection<Change> takeWaiting(String scope) {
     return Objects.requireNonNullElse(waiting.remove(scope), Map.<String, Change>of()).values();

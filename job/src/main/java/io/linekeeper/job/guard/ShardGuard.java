@@ -48,6 +48,7 @@ final class ShardGuard {
   private final ShardState state;
   private final RowCache cache;
   private final RowCache.Shard rows;
+  private final GuardOutput output;
   private final RowPublisher publisher;
   private final ShardReporter reporter;
   private final OpenGaps gaps;
@@ -72,6 +73,7 @@ final class ShardGuard {
     this.state = state;
     this.cache = cache;
     this.rows = rows;
+    this.output = output;
     this.publisher = new RowPublisher(topic, state, output);
     this.reporter = new ShardReporter(topic.id(), output, publisher);
     this.gaps = new OpenGaps(state);
@@ -122,6 +124,11 @@ final class ShardGuard {
     reporter.report();
   }
 
+  /** Whether a page's row is yet to be weighed, at the end of its scan. */
+  boolean awaitsScanEnd(Change change) {
+    return pages.isWaiting(change);
+  }
+
   private void apply(Event.Rows event) {
     List<Change> changes = new ArrayList<>();
     event.batches().forEach(batch -> batch.forEach(changes::add));
@@ -130,6 +137,7 @@ final class ShardGuard {
     Event.Begin snapshot = ofTopic != null && ofTopic.kind() == ScanKind.SNAPSHOT ? ofTopic : null;
     Map<String, RowEdit> edits = new LinkedHashMap<>(2 * changes.size());
     for (Change change : changes) {
+      output.weighs(change);
       if (change.kind() == Change.Kind.CHECKSUM) {
         if (comparison != null) {
           comparison.accept(change, at);
@@ -245,6 +253,7 @@ final class ShardGuard {
       return;
     }
     for (Change change : waiting) {
+      output.weighs(change);
       edit(change.key(), Origin.REPAIR, edit -> pages.acceptAtEnd(edit, change, scan, end));
     }
     sweep(scan);

@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.event.Emitted;
+import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.format.FormatEncoder;
 import io.linekeeper.schema.format.StreamFormats;
 import io.linekeeper.schema.message.Outgoing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.util.Collector;
@@ -38,11 +42,29 @@ public final class JournalRecords extends RichFlatMapFunction<Emitted, Outgoing>
 
   @Override
   public void flatMap(Emitted emitted, Collector<Outgoing> out) {
-    if (!emitted.journaled()) {
-      return;
+    if (emitted.journaled()) {
+      cut(topic, emitted, encoder.encode(emitted), out::collect);
     }
+  }
+
+  /**
+   * The records of an event that comes from outside the source's ordered stream. It has the
+   * connection's key, and so lies among the source's events of about the same time.
+   */
+  static List<Outgoing> beside(Topics topics, String connection, Event event) {
+    Emitted unnumbered = new Emitted(connection, 0, 0, event);
+    List<Outgoing> records = new ArrayList<>();
+    cut(
+        topics.journal(),
+        unnumbered,
+        Slice.of(StreamFormats.EMITTED.toBytes(unnumbered)),
+        records::add);
+    return records;
+  }
+
+  private static void cut(String topic, Emitted emitted, Slice bytes, Consumer<Outgoing> out) {
     byte[] key = emitted.connection().getBytes(UTF_8);
-    Slice bytes = encoder.encode(emitted);
+
     int parts = (bytes.length() + PART_BYTES - 1) / PART_BYTES;
     for (int part = 0; part < parts; part++) {
       int length = Math.min(PART_BYTES, bytes.length() - part * PART_BYTES);
@@ -52,7 +74,7 @@ public final class JournalRecords extends RichFlatMapFunction<Emitted, Outgoing>
           .putInt(part)
           .putInt(parts)
           .put(bytes.array(), part * PART_BYTES, length);
-      out.collect(new Outgoing(topic, key, value.array(), null, emitted.event().at()));
+      out.accept(new Outgoing(topic, key, value.array(), null, emitted.event().at()));
     }
   }
 
@@ -68,14 +90,21 @@ public final class JournalRecords extends RichFlatMapFunction<Emitted, Outgoing>
       ByteBuffer header = ByteBuffer.wrap(value.array(), value.offset(), HEADER_BYTES);
       int version = header.getInt();
       int part = header.getInt();
+      int parts = header.getInt();
+      Slice body =
+          new Slice(value.array(), value.offset() + HEADER_BYTES, value.length() - HEADER_BYTES);
+      if (parts == 1) {
+        // A status has another producer, and so can lie between the parts of a frame.
+        return StreamFormats.EMITTED.fromBytes(version, body);
+      }
       if (part == 0) {
         bytes.reset();
       } else if (part != nextPart) {
         return null;
       }
-      bytes.write(value.array(), value.offset() + HEADER_BYTES, value.length() - HEADER_BYTES);
+      bytes.write(body.array(), body.offset(), body.length());
       nextPart = part + 1;
-      return nextPart == header.getInt()
+      return nextPart == parts
           ? StreamFormats.EMITTED.fromBytes(version, Slice.of(bytes.toByteArray()))
           : null;
     }

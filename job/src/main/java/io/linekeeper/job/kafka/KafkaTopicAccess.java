@@ -7,6 +7,7 @@ import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.connectors.source.TopicAccess;
 import io.linekeeper.connectors.source.connection.ConnectionDriver;
 import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.Split;
@@ -94,6 +95,7 @@ final class KafkaTopicAccess implements TopicAccess {
           feed.name());
       return false;
     }
+    journalRestore();
     disturbedAtClaimMs = ownership.disturbedAtMs();
     endsAtClaim = inbox.takeEnds();
     ownership
@@ -185,6 +187,7 @@ final class KafkaTopicAccess implements TopicAccess {
   private void announce() {
     long now = System.currentTimeMillis();
     long validUntil = now + StatusSink.validMs(config);
+    JournaledStatuses journaled = new JournaledStatuses(config);
     try (KafkaProducer<byte[], byte[]> producer = Sinks.producer(config.kafka())) {
       for (TopicId topic : ownership.topics()) {
         Status claim =
@@ -195,8 +198,28 @@ final class KafkaTopicAccess implements TopicAccess {
                 "The job is starting, and waits for any older submission to let go.",
                 now,
                 validUntil);
-        admin.await(producer.send(new StatusRecord(claim, List.of(), owner).toRecord(topics)));
+        journaled.records(new StatusRecord(claim, List.of(), owner), null, now).stream()
+            .map(producer::send)
+            .toList()
+            .forEach(admin::await);
       }
+    }
+  }
+
+  /** By this a replay knows whether the journal has all that the restored cursor stands for. */
+  private void journalRestore() {
+    if (restored.position() == 0 || config.kafka().journalRetention().isZero()) {
+      return;
+    }
+    Event event =
+        new Event.Restored(
+            topic(restored.channels().get(0)),
+            System.currentTimeMillis(),
+            restored.run(),
+            restored.position());
+    try (KafkaProducer<byte[], byte[]> producer = Sinks.producer(config.kafka())) {
+      JournalRecords.beside(topics, restored.id(), event)
+          .forEach(part -> admin.await(producer.send(Sinks.record(part))));
     }
   }
 

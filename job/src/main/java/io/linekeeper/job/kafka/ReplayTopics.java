@@ -4,6 +4,7 @@ import io.linekeeper.job.config.JobConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.IsolationLevel;
 
@@ -16,15 +17,19 @@ public final class ReplayTopics {
 
   public static List<Topics.Spec> specs(JobConfig target) {
     Topics topics = new Topics(target.kafka());
+    Map<String, String> kept = Topics.keptFor(FOREVER);
     return Stream.concat(
-            target.feeds().stream().flatMap(feed -> feed.topics().stream()).map(topics::data),
-            Stream.of(topics.rejects()))
-        .map(name -> new Topics.Spec(name, target.kafka().partitions(), Topics.keptFor(FOREVER)))
+            Stream.concat(dataTopics(target), Stream.of(topics.rejects()))
+                .map(name -> new Topics.Spec(name, target.kafka().partitions(), kept)),
+            Stream.of(new Topics.Spec(topics.status(), 1, kept)))
         .toList();
   }
 
-  /** Refuses a replay that could not work or would do harm, and creates its topics. */
-  public static void prepare(JobConfig production, JobConfig target) {
+  /**
+   * Refuses a replay that could not work or would do harm, and creates its topics. Returns how many
+   * partitions each data topic has, by its name.
+   */
+  public static Map<String, Integer> prepare(JobConfig production, JobConfig target) {
     Topics topics = new Topics(production.kafka());
     List<String> taken = topics.specs(production.feeds()).stream().map(Topics.Spec::name).toList();
     if (specs(target).stream().anyMatch(spec -> taken.contains(spec.name()))) {
@@ -55,6 +60,21 @@ public final class ReplayTopics {
         }
       }
       admin.ensure(specs(target));
+      return dataTopics(target)
+          .collect(
+              Collectors.toMap(
+                  name -> name,
+                  name ->
+                      admin
+                          .await(admin.end(name, IsolationLevel.READ_UNCOMMITTED))
+                          .offsets()
+                          .size()));
     }
+  }
+
+  private static Stream<String> dataTopics(JobConfig config) {
+    return config.feeds().stream()
+        .flatMap(feed -> feed.topics().stream())
+        .map(new Topics(config.kafka())::data);
   }
 }

@@ -7,10 +7,11 @@ import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
+import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status;
 import java.util.List;
 import java.util.Locale;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +74,16 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
     return status.isExpired(nowMs);
   }
 
+  /**
+   * Whether a reader at these positions, by partition, has read all that the status vouches for.
+   */
+  public boolean isReachedBy(List<Long> positions) {
+    return endOffsets.isEmpty()
+        || (positions.size() == endOffsets.size()
+            && IntStream.range(0, positions.size())
+                .allMatch(i -> positions.get(i) >= endOffsets.get(i)));
+  }
+
   public Json toJson() {
     return Json.EMPTY_OBJECT
         .with("feed", Json.of(status.topic().feed()))
@@ -104,9 +115,9 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
         || STOPPED.equals(status.reason());
   }
 
-  ProducerRecord<byte[], byte[]> toRecord(Topics topics) {
-    return new ProducerRecord<>(
-        topics.status(), topics.data(status.topic()).getBytes(UTF_8), toJson().slice().toArray());
+  public Outgoing toOutgoing(Topics topics, long atMs) {
+    byte[] key = topics.data(status.topic()).getBytes(UTF_8);
+    return new Outgoing(topics.status(), key, toJson().slice().toArray(), null, atMs);
   }
 
   private static List<String> texts(Json list) {

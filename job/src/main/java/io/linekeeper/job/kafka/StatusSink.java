@@ -46,6 +46,7 @@ public record StatusSink(JobConfig config, String owner) implements Sink<Status>
     private record Found(TopicEnd end, boolean truncated) {}
 
     private final Topics topics;
+    private final JournaledStatuses journaled;
     private final String owner;
     private final long validMs;
     private final MailboxExecutor mailbox;
@@ -65,6 +66,7 @@ public record StatusSink(JobConfig config, String owner) implements Sink<Status>
 
     Writer(JobConfig config, String owner, MailboxExecutor mailbox) {
       this.topics = new Topics(config.kafka());
+      this.journaled = new JournaledStatuses(config);
       this.owner = owner;
       this.validMs = validMs(config);
       this.mailbox = mailbox;
@@ -202,19 +204,17 @@ public record StatusSink(JobConfig config, String owner) implements Sink<Status>
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the failure.
     private void send(Status status, List<Long> endOffsets) {
-      ProducerRecord<byte[], byte[]> record =
-          new StatusRecord(status, endOffsets, owner).toRecord(topics);
-      TopicEnd end = ends.get(status.topic());
-      if (end != null) {
-        end.addTo(record.headers());
+      StatusRecord published = new StatusRecord(status, endOffsets, owner);
+      for (ProducerRecord<byte[], byte[]> record :
+          journaled.records(published, ends.get(status.topic()), System.currentTimeMillis())) {
+        producer.send(
+            record,
+            (metadata, failure) -> {
+              if (failure != null) {
+                sendFailure = failure;
+              }
+            });
       }
-      producer.send(
-          record,
-          (metadata, failure) -> {
-            if (failure != null) {
-              sendFailure = failure;
-            }
-          });
     }
 
     private void throwIfFailed() throws IOException {

@@ -149,6 +149,13 @@ public final class TopicAdmin implements AutoCloseable {
         .sum();
   }
 
+  /**
+   * How long the topic itself keeps records, whatever the configuration says; negative for ever.
+   */
+  public long retentionMs(String topic) {
+    return Long.parseLong(settings(topic).getOrDefault(TopicConfig.RETENTION_MS_CONFIG, "-1"));
+  }
+
   Map<String, String> settings(String topic) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     Map<String, String> settings = new HashMap<>();

@@ -5,6 +5,7 @@ import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.KafkaSettings;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.TopicConfig;
@@ -58,7 +59,7 @@ public record Topics(KafkaSettings kafka) {
                 kafka.partitions(),
                 feed.rules(topic.channel()).appendOnly()
                     ? keptFor(Duration.ofDays(30))
-                    : COMPACTED));
+                    : compactedAfterLag()));
       }
     }
     specs.add(new Spec(status(), 1, COMPACTED));
@@ -81,6 +82,13 @@ public record Topics(KafkaSettings kafka) {
         TopicConfig.CLEANUP_POLICY_DELETE,
         TopicConfig.RETENTION_MS_CONFIG,
         String.valueOf(retention.toMillis()));
+  }
+
+  private Map<String, String> compactedAfterLag() {
+    Map<String, String> settings = new HashMap<>(COMPACTED);
+    settings.put(
+        TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, String.valueOf(kafka.compactionLag().toMillis()));
+    return Map.copyOf(settings);
   }
 
   private String named(String suffix) {

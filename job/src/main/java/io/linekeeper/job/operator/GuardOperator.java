@@ -8,6 +8,7 @@ import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.guard.GuardOutput;
 import io.linekeeper.job.guard.GuardedTopic;
 import io.linekeeper.job.guard.RowGuard;
+import io.linekeeper.job.kafka.StatusRecord;
 import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ShardEvent;
@@ -15,6 +16,7 @@ import io.linekeeper.schema.format.FormatType;
 import io.linekeeper.schema.format.StreamFormats;
 import io.linekeeper.schema.message.Outgoing;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
@@ -69,6 +71,12 @@ public final class GuardOperator extends AbstractStreamOperator<Outgoing>
 
   @Override
   public void processElement(StreamRecord<ShardEvent> record) {
+    if (record.getValue().event() instanceof Event.Published replayed) {
+      // It keeps its place among the rows, from which ReplayOffsets gives it its end offsets.
+      StatusRecord status = new StatusRecord(replayed.status(), List.of(), replayed.owner());
+      output.collect(new StreamRecord<>(status.toOutgoing(new Topics(job.kafka()), replayed.at())));
+      return;
+    }
     guard.accept(record.getValue());
     if (record.getValue().event() instanceof Event.Anchor && !writingBehind) {
       scheduleWriteBehind();

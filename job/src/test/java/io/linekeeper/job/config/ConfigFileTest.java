@@ -41,6 +41,7 @@ class ConfigFileTest {
             replication-factor: 2
             delivery: exactly-once
             journal-retention: off
+            compaction-lag: 2h
             properties: {linger.ms: 7}
           flink:
             execution.checkpointing.interval: 500ms
@@ -55,7 +56,15 @@ class ConfigFileTest {
     assertThat(config.kafka())
         .isEqualTo(
             new KafkaSettings(
-                null, "linekeeper", true, 3, (short) -1, false, Duration.ofDays(3), Map.of()));
+                null,
+                "linekeeper",
+                true,
+                3,
+                (short) -1,
+                false,
+                Duration.ofDays(3),
+                Duration.ofMinutes(10),
+                Map.of()));
     assertThat(config.checkpointInterval()).isEqualTo(Duration.ofSeconds(2));
     assertThat(config.feeds().get(0).topics()).containsExactly(new TopicId("nba", "odds"));
   }
@@ -74,6 +83,7 @@ class ConfigFileTest {
                 (short) 2,
                 true,
                 Duration.ZERO,
+                Duration.ofHours(2),
                 Map.of("linger.ms", "7")));
     assertThat(config.checkpointInterval()).isEqualTo(Duration.ofMillis(500));
     FeedSettings feed = config.feeds().get(0).settings();
@@ -98,6 +108,7 @@ class ConfigFileTest {
           replication-factor: '2'
           delivery: Exactly-Once
           journal-retention: "OFF"
+          compaction-lag: 120 min
           properties:
             linger: {ms: "7"}
 

@@ -4,6 +4,7 @@ import io.linekeeper.connectors.api.GapReason;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.schema.message.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +81,20 @@ public sealed interface Event {
 
   /** Writes out every held row. A replay starts with it. */
   record Republish(TopicId topic, long at) implements Event {}
+
+  /**
+   * A status as consumers were given it, at this time. The journal keeps it beside the source's
+   * events, and only a replay sends it on.
+   *
+   * @param owner the submission that wrote it
+   */
+  record Published(TopicId topic, long at, Status status, String owner) implements Event {}
+
+  /**
+   * Only in the journal: the connection starts again from state that holds its events up to this
+   * run and position, and will not repeat them.
+   */
+  record Restored(TopicId topic, long at, long run, long position) implements Event {}
 
   /** Input that could not be used, with as much of it as is worth keeping. */
   record Reject(TopicId topic, long at, String reason, String detail, String sample)

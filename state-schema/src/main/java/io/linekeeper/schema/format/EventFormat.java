@@ -38,6 +38,11 @@ final class EventFormat extends Format<Event> {
       out.code('H').number(e.durableAt()).flag(e.ends());
     } else if (event instanceof Event.Republish) {
       out.code('W');
+    } else if (event instanceof Event.Published e) {
+      StreamFormats.STATUS.write(e.status(), out.code('U'));
+      out.text(e.owner());
+    } else if (event instanceof Event.Restored e) {
+      out.code('F').number(e.run()).number(e.position());
     } else if (event instanceof Event.Reject e) {
       out.code('X').text(e.reason()).text(e.detail()).text(e.sample());
     } else if (event instanceof Event.Tick e) {
@@ -117,6 +122,8 @@ final class EventFormat extends Format<Event> {
       case 'A' -> new Event.Anchor(topic, at, in.number());
       case 'H' -> new Event.Check(topic, at, in.number(), in.flag());
       case 'W' -> new Event.Republish(topic, at);
+      case 'U' -> new Event.Published(topic, at, StreamFormats.STATUS.readFields(1, in), in.text());
+      case 'F' -> new Event.Restored(topic, at, in.number(), in.number());
       case 'X' -> new Event.Reject(topic, at, in.text(), in.text(), in.text());
       case 'T' ->
           new Event.Tick(

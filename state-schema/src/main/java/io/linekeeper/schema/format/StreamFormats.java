@@ -8,8 +8,9 @@ import io.linekeeper.schema.message.Status;
 import java.io.IOException;
 
 /**
- * The formats of what passes between operators. The journal stores {@link #EMITTED}. The rest are
- * never stored, since checkpoints are aligned, and so change without a new version.
+ * The formats of what passes between operators. The journal stores {@link #EMITTED}, and within it
+ * {@link #STATUS}, so a change to either needs a new version of {@link #EVENT}. The rest are never
+ * stored, since checkpoints are aligned, and so change without a new version.
  */
 public final class StreamFormats {
   public static final Format<Event> EVENT = new EventFormat();

@@ -51,6 +51,11 @@ public record Split(
   }
 
   public String id() {
+    return id(feed, connection);
+  }
+
+  /** The id of a connection's split, which is also its key in the journal. */
+  public static String id(String feed, String connection) {
     return feed + "/" + connection;
   }
 }

@@ -13,6 +13,7 @@ import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
 import io.linekeeper.schema.event.ScanKind;
+import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.PendingUpdates;
@@ -37,6 +38,20 @@ final class FormatTwoTest {
   private static final Event.Begin BEGIN =
       new Event.Begin(TOPIC, 1, "s", ScanKind.REST, 2, List.of("part"));
   private static final List<Batch> BATCHES = List.of(new Batch(2, Slice.of("packed")));
+  private static final Status STATUS =
+      new Status(
+          TOPIC,
+          "p",
+          Status.State.SYNCING,
+          "reason",
+          null,
+          2,
+          3,
+          4,
+          5,
+          List.of("book"),
+          new Status.Proof(List.of("s"), List.of("t"), 6, 7),
+          new Status.Counts(8, 9, 10));
   private static final Split SPLIT =
       new Split(
           "f",
@@ -62,6 +77,8 @@ final class FormatTwoTest {
             new Event.Anchor(TOPIC, 1, 2),
             new Event.Check(TOPIC, 1, 2, true),
             new Event.Republish(TOPIC, 1),
+            new Event.Published(TOPIC, 1, STATUS, "owner"),
+            new Event.Restored(TOPIC, 1, 2, 3),
             new Event.Reject(TOPIC, 1, "reason", "detail", "sample"),
             new Event.Tick(TOPIC, 1, LinkState.UP, "reason", null, 2, 3, List.of("book")),
             new Event.Gap(TOPIC, 1, "s", GapReason.PROVIDER_GAP, "detail", 2, true),

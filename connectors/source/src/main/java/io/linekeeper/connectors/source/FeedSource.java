@@ -80,6 +80,11 @@ public final class FeedSource
 
   @Override
   public SimpleVersionedSerializer<FeedSplit> getSplitSerializer() {
+    return splitSerializer();
+  }
+
+  /** For reading a savepoint with no job. */
+  public static SimpleVersionedSerializer<FeedSplit> splitSerializer() {
     return new Serializer<>(StateFormats.SPLIT, FeedSplit::new, FeedSplit::split);
   }
 

@@ -14,6 +14,7 @@ public interface Journal extends Serializable {
 
   /**
    * Reads a connection's events in order, from about the given time to the journal's present end.
+   * Its statuses lie among them, each near the events of its time.
    */
   void read(String connection, long fromMs, Reader reader) throws IOException, InterruptedException;
 }

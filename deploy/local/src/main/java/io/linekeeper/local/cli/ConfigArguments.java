@@ -1,6 +1,7 @@
 package io.linekeeper.local.cli;
 
 import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.config.Spelling;
@@ -74,6 +75,21 @@ final class ConfigArguments {
       throw misuse(file + " has no feed '" + name + "'. " + Spelling.advice(name, names));
     }
     return config.feeds().get(names.indexOf(name));
+  }
+
+  TopicId topic(Feed feed, String channel) {
+    List<String> channels = feed.topics().stream().map(TopicId::channel).toList();
+    return feed.topics().stream()
+        .filter(one -> one.channel().equalsIgnoreCase(channel))
+        .findAny()
+        .orElseThrow(
+            () ->
+                misuse(
+                    feed.name()
+                        + " has no channel '"
+                        + channel
+                        + "'. "
+                        + Spelling.advice(channel, channels)));
   }
 
   private ParameterException misuse(String problem) {

@@ -76,7 +76,7 @@ final class DemoCommand extends Subcommand {
     int ui = port(uiPort, Runner.DEFAULT_UI_PORT, "--ui-port");
     int page = port(boardPort, BoardCommand.DEFAULT_PORT, "--board-port");
     LogFile.open(folder.log());
-    Runner runner = new Runner(terminal(), StopSignal.install(), folder);
+    Runner runner = new Runner(terminal(), StopSignal.install(), folder, null);
     try (SimulatorServer providers = Simulators.start(SEED, ServerOptions.loopback(), null);
         EmbeddedBroker broker = EmbeddedBroker.start(folder.kafka(), kafka)) {
       Path file = DemoFiles.write(folder.root(), providers, broker);

@@ -98,6 +98,11 @@ final class LocalJob implements AutoCloseable {
         : new LocalException("The job failed: " + cause + ". " + folder.log() + " has more.");
   }
 
+  /** Takes a savepoint while it runs on. */
+  CompletableFuture<Path> savepoint() {
+    return flink.savepoint(id, folder.savepoints()).thenApply(LocalJob::folderAt);
+  }
+
   /** Stops it, and returns the savepoint; or null if it was not yet, or no longer, running. */
   @Nullable Path stopWithSavepoint() throws InterruptedException {
     try {
@@ -105,7 +110,7 @@ final class LocalJob implements AutoCloseable {
           flink
               .stopWithSavepoint(id, folder.savepoints())
               .get(SAVEPOINT_PATIENCE.toSeconds(), TimeUnit.SECONDS);
-      return Path.of(location.replaceFirst("^file:", ""));
+      return folderAt(location);
     } catch (ExecutionException | TimeoutException e) {
       String cause = e instanceof TimeoutException ? "it timed out" : Causes.deepestMessage(e);
       if (cause.contains("Not all required tasks are currently running")) {
@@ -148,6 +153,10 @@ final class LocalJob implements AutoCloseable {
       throw notRestored(cause);
     }
     terminal.event("The job restarts after a failure: " + cause + ".");
+  }
+
+  private static Path folderAt(String location) {
+    return Path.of(location.replaceFirst("^file:", ""));
   }
 
   private LocalException notRestored(String cause) {

@@ -11,12 +11,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -29,7 +27,7 @@ import picocli.CommandLine.Option;
       "It needs no key and contacts no provider."
     },
     footer = {
-      "  linekeeper replay feeds.yaml --from savepoints/savepoint-3f2a1c-9d41e07b52aa \\",
+      "  linekeeper replay feeds.yaml --from linekeeper-data/savepoints \\",
       "      --to-prefix backtest --until 2027-01-14T22:30:00Z"
     })
 final class ReplayCommand extends Subcommand {
@@ -42,22 +40,25 @@ final class ReplayCommand extends Subcommand {
       names = "--from",
       required = true,
       paramLabel = "SAVEPOINT",
-      converter = SavepointConverter.class,
-      description = "The savepoint's folder.")
+      converter = SavepointConverter.OrFolder.class,
+      description =
+          "A savepoint, or a folder of them, of which the newest before --until is taken.")
   private Path from;
 
   @Option(
       names = "--to-prefix",
       required = true,
       paramLabel = "P",
-      description = "Writes to the topics P.<feed>.<channel>, which must be new or empty.")
+      description =
+          "Writes to the topics P.<feed>.<channel> and P.status, which must be new or empty.")
   private String prefix;
 
   @Option(
       names = "--until",
       paramLabel = "ISO-TIME",
+      converter = TimeConverter.class,
       description = "Leaves out what was received later. Default: the journal's end.")
-  private @Nullable String until;
+  private long untilMs = Long.MAX_VALUE;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -68,30 +69,33 @@ final class ReplayCommand extends Subcommand {
     if (prefix.equals(loaded.kafka().topicPrefix())) {
       throw misuse("--to-prefix is the running job's own prefix. Choose another.");
     }
-    long untilMs = untilMs();
+    Path savepoint = SavepointFolder.choose(from, untilMs, terminal());
     JobConfig config = arguments.withBroker(loaded);
     Path scratch = Files.createTempDirectory("linekeeper-replay-");
     try (DataFolder folder = DataFolder.open(scratch)) {
       LogFile.open(folder.log());
-      replay(config, folder, untilMs);
+      replay(config, folder, savepoint);
     }
     // After a failure the folder stays, for its log.
     FileUtils.deleteDirectory(scratch.toFile());
     return ExitCode.OK;
   }
 
-  private void replay(JobConfig config, DataFolder folder, long untilMs)
+  private void replay(JobConfig config, DataFolder folder, Path savepoint)
       throws InterruptedException {
     Topics target = new Topics(config.kafka().withTopicPrefix(prefix));
-    List<String> names = Statuses.topicsOf(config).stream().map(target::data).toList();
+    List<String> names =
+        Stream.concat(
+                Statuses.topicsOf(config).stream().map(target::data), Stream.of(target.status()))
+            .toList();
     StopSignal stop = StopSignal.install();
-    terminal().event("Replaying from " + from);
+    terminal().event("Replaying from " + savepoint);
     try (LocalJob job =
             LocalJob.start(
                 Topology.flinkOptions(config),
                 folder,
                 0,
-                from,
+                savepoint,
                 env -> Topology.buildReplay(env, config, prefix, untilMs));
         TopicAdmin admin = new TopicAdmin(config.kafka())) {
       for (long tick = 1; !job.isFinished(terminal()); tick++) {
@@ -111,15 +115,5 @@ final class ReplayCommand extends Subcommand {
 
   private static String count(TopicAdmin admin, List<String> topics) {
     return String.format(Locale.ROOT, "%,d records", admin.recordsWritten(topics));
-  }
-
-  private long untilMs() {
-    try {
-      return until == null
-          ? Long.MAX_VALUE
-          : OffsetDateTime.parse(until).toInstant().toEpochMilli();
-    } catch (DateTimeParseException | ArithmeticException e) {
-      throw misuse("--until needs a date, a time and an offset, as in 2027-01-14T22:30:00Z.");
-    }
   }
 }

@@ -7,6 +7,7 @@ import io.linekeeper.local.EmbeddedBroker;
 import io.linekeeper.local.Ports;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
           + " stops it with a savepoint."
     },
     footer = {
-      "  linekeeper run feeds.yaml",
+      "  linekeeper run feeds.yaml --savepoint-interval 6h",
       "  linekeeper run feeds.yaml --data-dir /var/lib/linekeeper --ui-port 0",
       "  linekeeper run feeds.yaml --from linekeeper-data/savepoints/savepoint-3f2a1c-9d41e07b52aa"
     })
@@ -49,6 +50,14 @@ final class RunCommand extends Subcommand {
       description = "Start from this savepoint instead.")
   private @Nullable Path from;
 
+  @Option(
+      names = "--savepoint-interval",
+      paramLabel = "DURATION",
+      converter = DurationConverter.class,
+      description =
+          "Takes a savepoint this often, as in 6h, for replays to start from. Deletes those that the journal no longer reaches. Default: none.")
+  private @Nullable Duration savepointInterval;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     JobConfig config = arguments.load();
@@ -61,7 +70,7 @@ final class RunCommand extends Subcommand {
         Ports.require(arguments.kafkaPort(), "--kafka-port");
       }
       LogFile.open(folder.log());
-      Runner runner = new Runner(terminal(), StopSignal.install(), folder);
+      Runner runner = new Runner(terminal(), StopSignal.install(), folder, savepointInterval);
       if (embedded) {
         try (EmbeddedBroker broker = EmbeddedBroker.start(folder.kafka(), arguments.kafkaPort())) {
           KafkaSettings kafka = config.kafka().withBootstrapServers(broker.bootstrapServers());

@@ -1,7 +1,6 @@
 package io.linekeeper.local.cli;
 
 import io.linekeeper.local.DataFolder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -10,18 +9,38 @@ import picocli.CommandLine.TypeConversionException;
 final class SavepointConverter implements ITypeConverter<Path> {
   @Override
   public Path convert(String text) {
-    if (text.matches("(?!file:)\\w{2,}://.*")) {
-      throw new TypeConversionException(
-          "only a local savepoint can be read, so copy it here first");
-    }
-    Path given = Path.of(text.replaceFirst("^file:", "")).toAbsolutePath().normalize();
-    Path folder = given.endsWith(DataFolder.METADATA) ? given.resolve("..").normalize() : given;
-    if (!Files.isRegularFile(folder.resolve(DataFolder.METADATA))) {
+    Path folder = local(text);
+    if (!SavepointFolder.isSavepoint(folder)) {
       throw new TypeConversionException(
           folder
               + " is not a savepoint, so give a folder that holds a file "
               + DataFolder.METADATA);
     }
     return folder;
+  }
+
+  private static Path local(String text) {
+    if (text.matches("(?!file:)\\w{2,}://.*")) {
+      throw new TypeConversionException(
+          "only a local savepoint can be read, so copy it here first");
+    }
+    Path given = Path.of(text.replaceFirst("^file:", "")).toAbsolutePath().normalize();
+    return given.endsWith(DataFolder.METADATA) ? given.resolve("..").normalize() : given;
+  }
+
+  /** Also takes a folder that holds savepoints. */
+  static final class OrFolder implements ITypeConverter<Path> {
+    @Override
+    public Path convert(String text) {
+      Path folder = local(text);
+      if (!SavepointFolder.isSavepoint(folder) && SavepointFolder.list(folder).isEmpty()) {
+        throw new TypeConversionException(
+            folder
+                + " is not a savepoint and holds none, so give a folder that holds a file "
+                + DataFolder.METADATA
+                + ", or that folder's parent");
+      }
+      return folder;
+    }
   }
 }

@@ -7,7 +7,6 @@ import io.linekeeper.connectors.api.json.JsonInput;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.job.config.JobConfig;
-import io.linekeeper.job.config.Spelling;
 import io.linekeeper.job.kafka.TopicException;
 import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.job.kafka.Topics;
@@ -48,16 +47,7 @@ final class TableCommand extends Subcommand {
   public Integer call() {
     JobConfig loaded = arguments.load();
     Feed feed = arguments.feed(loaded, feedName);
-    TopicId topic =
-        feed.topics().stream()
-            .filter(one -> one.channel().equalsIgnoreCase(channel))
-            .findAny()
-            .orElse(null);
-    if (topic == null) {
-      List<String> channels = feed.topics().stream().map(TopicId::channel).toList();
-      throw misuse(
-          feedName + " has no channel '" + channel + "'. " + Spelling.advice(channel, channels));
-    }
+    TopicId topic = arguments.topic(feed, channel);
     JobConfig config = arguments.withBroker(loaded);
     String name = new Topics(config.kafka()).data(topic);
     try (TopicReader reader = new TopicReader(config.kafka(), List.of(name))) {
@@ -113,7 +103,7 @@ final class TableCommand extends Subcommand {
                     .formatted(topic, status.state().word(), Statuses.why(status)));
       }
     } catch (TopicException e) {
-      // A replay's topics have no status, and a reader may lack access to it.
+      // A reader may lack access to the status topic.
       terminal().warn(topic + " has no status that can be read, so these rows may not be current.");
     }
   }

@@ -13,11 +13,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Prints each change of status, and a rate line. It reads only Kafka, as any consumer would. */
 final class Watch implements AutoCloseable {
   private static final long RATE_INTERVAL_MS = 10_000;
+
+  private static final Set<String> BEFORE_READ_BACK = Set.of("stopped", "starting", "read-back");
 
   private final Terminal terminal;
   private final List<TopicId> topics;
@@ -61,6 +64,17 @@ final class Watch implements AutoCloseable {
       terminal.event(String.valueOf(e.getMessage()));
       nextRateAtMs = System.currentTimeMillis() + RATE_INTERVAL_MS;
     }
+  }
+
+  /** Whether every topic's current status shows that the job has read it back. */
+  boolean hasReadBack() {
+    long nowMs = System.currentTimeMillis();
+    return topics.stream()
+        .allMatch(
+            topic ->
+                statuses.isCurrent(topic, nowMs)
+                    && !BEFORE_READ_BACK.contains(
+                        String.valueOf(statuses.at(topic, nowMs).status().reason())));
   }
 
   @Override

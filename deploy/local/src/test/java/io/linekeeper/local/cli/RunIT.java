@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.linekeeper.job.state.Savepoints;
 import io.linekeeper.local.DataFolder;
+import io.linekeeper.local.EmbeddedFlink;
 import io.linekeeper.local.Ports;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.SimulatorOptions;
@@ -13,7 +15,9 @@ import io.linekeeper.simulator.server.SimulatorServer;
 import io.linekeeper.simulator.sharpapi.SharpApiFault;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -49,7 +53,9 @@ class RunIT {
   @Test
   void aRunSurvivesAStopAndAKillAndCanBeReadResyncedAndReplayed() throws Exception {
     Path savepoint;
-    try (Background run = run()) {
+    Path periodic;
+    try (Background run = run("--savepoint-interval", "6h")) {
+      periodic = Path.of(run.awaitLine("periodic savepoint (.*)"));
       run.awaitLine("nba.odds +live");
       assertThat(command("status", file).succeeds()).matches("linekeeper.nba.odds +live .*\\R");
       assertThat(command("table", file, "nba", "odds").succeeds())
@@ -62,6 +68,32 @@ class RunIT {
       savepoint = Path.of(run.awaitLine("Savepoint: (.*)"));
       assertThat(savepoint).hasParent(data.resolve("savepoints"));
     }
+    Instant stoppedAt =
+        Instant.ofEpochMilli(Savepoints.takenAtMs(EmbeddedFlink.location(savepoint)));
+    Outcome.of(
+            "replay",
+            file,
+            "--from",
+            savepoint,
+            "--to-prefix",
+            "early",
+            "--until",
+            stoppedAt.minusMillis(1))
+        .fails(2, stoppedAt + ", after --until", "older savepoint");
+    Outcome.of(
+            "replay",
+            file,
+            "--from",
+            savepoint.getParent(),
+            "--to-prefix",
+            "early",
+            "--until",
+            Instant.EPOCH.plusSeconds(1))
+        .fails(2, "oldest savepoint", "after --until");
+    assertThat(SavepointFolder.choose(savepoint.getParent(), Long.MAX_VALUE, null))
+        .isEqualTo(savepoint);
+    assertThat(SavepointFolder.choose(savepoint.getParent(), stoppedAt.toEpochMilli() - 1, null))
+        .isEqualTo(periodic);
 
     try (Background run = run()) {
       assertThat(run.awaitLine("Continuing +(.*)")).isEqualTo(savepoint.toString());
@@ -72,9 +104,13 @@ class RunIT {
       assertThat(halted.code()).isOne();
       assertThat(Json.parse(halted.out()).get("state").asText()).isEqualTo("halted");
 
+      String key = table(file).keySet().iterator().next();
+      assertThat(command("explain", file, "nba", "odds", key).succeeds())
+          .containsPattern("Trusted +no");
       providers.provider("sharpapi").step(30);
       command("resync", file, "nba").succeeds();
       awaitTrueTable();
+      assertExplained();
 
       try (Background replay =
           new Background(
@@ -84,10 +120,10 @@ class RunIT {
               "--kafka-port",
               port,
               "--from",
-              savepoint,
+              periodic,
               "--to-prefix",
               "again")) {
-        assertThat(replay.awaitEnd().succeeds()).contains("again.nba.odds");
+        assertThat(replay.awaitEnd().succeeds()).contains("again.nba.odds", "again.status");
       }
       assertThat(
               providers
@@ -116,9 +152,29 @@ class RunIT {
     }
   }
 
-  private Background run() throws Exception {
-    return new Background(
-        folder, "run", file, "--data-dir", data, "--ui-port", 0, "--kafka-port", port);
+  private Background run(Object... options) throws Exception {
+    Stream<Object> always =
+        Stream.of("run", file, "--data-dir", data, "--ui-port", 0, "--kafka-port", port);
+    return new Background(folder, Stream.concat(always, Stream.of(options)).toArray());
+  }
+
+  private void assertExplained() {
+    String key = table(file).keySet().iterator().next();
+    assertThat(command("explain", file, "nba", "odds", key).succeeds())
+        .containsPattern("Row +\\{.*" + Pattern.quote(key))
+        .containsPattern("Trusted +yes")
+        .containsPattern("snapshot +row: published")
+        .containsPattern("status +halted")
+        .contains("a job that has no state", "The job starts again")
+        .doesNotContain("\u001b", "\u009b");
+    assertThat(
+            command("explain", file, "nba", "odds", key, "--since", Instant.now().plusSeconds(60))
+                .succeeds())
+        .contains("nothing on this key since")
+        .doesNotContain("row: published");
+    assertThat(command("explain", file, "nba", "odds", "no-such-key").succeeds())
+        .containsPattern("Row +none")
+        .contains("nothing on this key");
   }
 
   private Outcome command(String name, Object... args) {

@@ -47,6 +47,7 @@ class UsageTest {
         "run",
         "status",
         "table",
+        "explain",
         "board",
         "probe",
         "check",
@@ -85,6 +86,10 @@ class UsageTest {
     Outcome.of("simulate", "--port", 0, "--capture", folder).fails(2, "is not a file");
     Outcome.of("resync", file, "nbb").fails(2, "Did you mean nba?");
     Outcome.of("table", file, "nba", "odd").fails(2, "Did you mean odds?");
+    Outcome.of("explain", file, "nba", "odd", "1").fails(2, "Did you mean odds?");
+    Outcome.of("explain", file, "nba", "odds", "1", "--since", "22:30").fails(2, "an offset");
+    Outcome.of("run", file, "--savepoint-interval", "6").fails(2, "a unit");
+    Outcome.of("replay", file, "--from", folder, "--to-prefix", "b").fails(2, "holds none");
     assertThat(Outcome.of().code()).isEqualTo(2);
   }
 

@@ -6,10 +6,13 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.linekeeper.job.Topology;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.Topics;
+import io.linekeeper.job.state.Savepoints;
 import io.linekeeper.local.e2e.Watcher.Seen;
+import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.sharpapi.SharpApiFault;
 import io.linekeeper.simulator.sportradar.SportradarFault;
 import io.linekeeper.simulator.unabated.UnabatedFault;
@@ -17,6 +20,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -26,6 +32,9 @@ import org.junit.jupiter.api.Test;
 @EndToEnd
 class ReplayIT {
   private static final long JOURNALS_END = Long.MAX_VALUE;
+
+  /** A connection's clock gives each event an instant of its own, and so can be this far ahead. */
+  private static final long CLOCK_LEAD_MS = 25;
 
   /** What a consumer can see of a record, apart from its place. */
   private record Published(long timestamp, String value) {}
@@ -77,6 +86,71 @@ class ReplayIT {
   }
 
   @Test
+  void aReplayTellsWhatAConsumerHeldAndTrustedAtEachMoment(Scenario scenario) throws IOException {
+    List<Feed> feeds = everyProvider(scenario);
+    Mirror odds = feeds.get(0).mirror();
+    Mirror lines = feeds.get(1).mirror();
+    Job job = scenario.submit();
+    scenario.simulator().move(40);
+    mirrors(feeds).forEach(Mirror::awaitLive);
+    long triggeredAtMs = System.currentTimeMillis();
+    String savepoint = job.savepoint(SavepointFormatType.NATIVE);
+    long savedAtMs = Savepoints.takenAtMs(savepoint);
+    long liveAtMs =
+        Patience.await("a trusted moment")
+            .until(
+                () ->
+                    firstMoment(
+                        lines, savedAtMs + CLOCK_LEAD_MS, seen -> seen.state().equals("live")),
+                Optional::isPresent)
+            .orElseThrow();
+    long faultsAtMs = System.currentTimeMillis();
+    feeds.get(0).provider().inject(SharpApiFault.RESTART);
+    feeds.get(1).provider().inject(UnabatedFault.CLOCKS_DISAGREE);
+    feeds.get(2).provider().inject(SportradarFault.SESSION_FORGOTTEN);
+    odds.awaitLeftLiveAndReturned(faultsAtMs);
+    // On a loaded machine, a gap can pass with no status that is still valid.
+    long partlyAtMs =
+        Patience.await("a partly trusted moment")
+            .until(() -> partlyTrustedInAGap(lines), Optional::isPresent)
+            .orElseThrow();
+    Mirror.assertTrueAndForward(mirrors(feeds));
+    job.stopWithSavepoint();
+    for (Mirror mirror : mirrors(feeds)) {
+      mirror.awaitStatus("the stop", status -> status.path("reason").asText().equals("stopped"));
+    }
+    switchOffProviders(scenario, feeds);
+
+    scenario.flink("parallelism.default", 2);
+    replay(scenario, savepoint, "whole", JOURNALS_END);
+    for (Mirror mirror : mirrors(feeds)) {
+      List<Seen> rows = replayed(mirror, "whole");
+      List<Seen> statuses = replayedStatuses(mirror, "whole");
+      assertThat(statuses).allMatch(status -> status.timestamp() >= triggeredAtMs);
+      for (Seen status : statusesSeen(mirror, savedAtMs + CLOCK_LEAD_MS)) {
+        long atMs = status.timestamp();
+        assertThat(Moment.at(rows, statuses, atMs))
+            .as(status.value())
+            .isEqualTo(seenAt(mirror, atMs));
+      }
+      statuses.forEach(status -> assertEndOffsetsFit(status, rows, savedAtMs));
+    }
+
+    // A replay that ends at a moment is read to its end, as a consumer reads a live topic.
+    long downAtMs = firstMoment(odds, faultsAtMs, seen -> seen.trusted().isEmpty()).orElseThrow();
+    Map<String, Long> moments = Map.of("live", liveAtMs, "partly", partlyAtMs, "down", downAtMs);
+    moments.forEach(
+        (name, atMs) -> {
+          replay(scenario, savepoint, name, atMs);
+          for (Mirror mirror : mirrors(feeds)) {
+            assertThat(Moment.of(replayed(mirror, name), replayedStatuses(mirror, name), atMs))
+                .as("%s, %s", name, mirror.topic())
+                .isEqualTo(seenAt(mirror, atMs));
+          }
+        });
+  }
+
+  @Test
   void acrossARestartAReplayEndsInTheSameTable(Scenario scenario) throws IOException {
     List<Feed> feeds = everyProvider(scenario);
     Job job = scenario.submit();
@@ -87,6 +161,7 @@ class ReplayIT {
     feeds.forEach(feed -> feed.provider().step(50));
     job.cancel();
     feeds.forEach(feed -> feed.provider().step(50));
+    long restartedAtMs = System.currentTimeMillis();
     Job restarted = scenario.restore(job.lastCheckpoint());
     Mirror.assertTrueAndForward(mirrors(feeds));
     restarted.stopWithSavepoint();
@@ -97,7 +172,35 @@ class ReplayIT {
     for (Mirror mirror : mirrors(feeds)) {
       assertThat(Mirror.table(replayed(mirror, "again")))
           .isEqualTo(Mirror.table(scenario.read(mirror.topic())));
+      List<Seen> statuses = replayedStatuses(mirror, "again");
+      assertThat(statuses).noneMatch(status -> status.value().contains("journal-hole"));
+      assertThat(statuses)
+          .anyMatch(
+              status ->
+                  status.timestamp() > restartedAtMs && Mirror.isLive(Json.parse(status.value())));
     }
+  }
+
+  @Test
+  void afterARunWithNoJournalAReplayTrustsNothing(Scenario scenario) throws IOException {
+    Feed feed = scenario.feed(Route.SHARPAPI_SSE);
+    Job job = scenario.submit();
+    feed.mirror().awaitLive();
+    String first = job.stopWithSavepoint();
+    job = scenario.kafka("journal-retention", "off").restore(first);
+    feed.provider().step(10);
+    feed.mirror().assertTrue();
+    String second = job.stopWithSavepoint();
+    scenario.kafka("journal-retention", "1d").restore(second);
+    feed.mirror().awaitLive();
+
+    replay(scenario, first, "holed", JOURNALS_END);
+
+    assertThat(replayedStatuses(feed.mirror(), "holed"))
+        .last()
+        .extracting(Seen::value)
+        .asString()
+        .contains("journal-hole");
   }
 
   @Test
@@ -105,6 +208,7 @@ class ReplayIT {
     Feed feed = scenario.feed(Route.SHARPAPI_SSE);
     Job job = scenario.submit();
     feed.mirror().awaitLive();
+    long beforeMs = System.currentTimeMillis() - 1;
     String savepoint = job.savepoint(SavepointFormatType.NATIVE);
     feed.provider().step(10);
     feed.mirror().assertTrue();
@@ -114,6 +218,8 @@ class ReplayIT {
         .hasMessageContaining("production topics");
     assertThatThrownBy(() -> replay(scenario, job.lastCheckpoint(), "lacking", JOURNALS_END))
         .hasMessageContaining("It is a checkpoint");
+    assertThatThrownBy(() -> replay(scenario, savepoint, "early", beforeMs))
+        .hasMessageContaining("after --until");
     replay(scenario, savepoint, "used", JOURNALS_END);
     assertThatThrownBy(() -> replay(scenario, savepoint, "used", JOURNALS_END))
         .hasMessageContaining("already has records");
@@ -158,6 +264,61 @@ class ReplayIT {
     Scenario scenario = original.feed().scenario();
     return scenario.read(
         original.topic().replace(scenario.prefix(), scenario.prefix() + "-" + name));
+  }
+
+  private static List<Seen> replayedStatuses(Mirror original, String name) {
+    Scenario scenario = original.feed().scenario();
+    String prefix = scenario.prefix() + "-" + name;
+    String key = original.topic().replace(scenario.prefix(), prefix);
+    return scenario.read(prefix + ".status").stream().filter(one -> one.key().equals(key)).toList();
+  }
+
+  /** Those that the consumer which watched the original run was given after this time. */
+  private static List<Seen> statusesSeen(Mirror mirror, long afterMs) {
+    Scenario scenario = mirror.feed().scenario();
+    return scenario.watcher().records(scenario.prefix() + ".status").stream()
+        .filter(status -> status.key().equals(mirror.topic()) && status.timestamp() > afterMs)
+        .toList();
+  }
+
+  private static Moment seenAt(Mirror mirror, long atMs) {
+    return Moment.at(mirror.records(), statusesSeen(mirror, 0), atMs);
+  }
+
+  /** The first millisecond after that time in which the consumer's view passed the test. */
+  private static Optional<Long> firstMoment(Mirror mirror, long afterMs, Predicate<Moment> test) {
+    return Stream.concat(statusesSeen(mirror, 0).stream(), mirror.records().stream())
+        .map(Seen::timestamp)
+        .filter(atMs -> atMs > afterMs)
+        .sorted()
+        .filter(atMs -> test.test(seenAt(mirror, atMs)))
+        .findFirst();
+  }
+
+  private static Optional<Long> partlyTrustedInAGap(Mirror lines) {
+    long gapAtMs = System.currentTimeMillis();
+    lines.feed().provider().inject(UnabatedFault.GAP);
+    lines.awaitLeftLiveAndReturned(gapAtMs);
+    return firstMoment(
+        lines,
+        gapAtMs,
+        seen -> !seen.trusted().isEmpty() && seen.trusted().size() < seen.envelopes().size());
+  }
+
+  /** They stand just beyond the rows of the status's own time. */
+  private static void assertEndOffsetsFit(Seen status, List<Seen> rows, long savedAtMs) {
+    JsonNode json = Json.parse(status.value());
+    JsonNode ends = json.required("endOffsets");
+    assertThat(ends).hasSize(Mirror.givesTrust(json) ? 2 : 0);
+    if (!ends.isEmpty()) {
+      List<Seen> covered =
+          rows.stream().filter(row -> row.offset() < ends.get(row.partition()).asLong()).toList();
+      assertThat(covered).hasSize(ends.valueStream().mapToInt(JsonNode::asInt).sum());
+      assertThat(covered).containsAll(Moment.upTo(rows, status.timestamp()));
+      assertThat(covered)
+          .allMatch(
+              row -> row.timestamp() <= Math.max(status.timestamp(), savedAtMs + CLOCK_LEAD_MS));
+    }
   }
 
   private static Map<String, List<Published>> byKey(List<Seen> records) {

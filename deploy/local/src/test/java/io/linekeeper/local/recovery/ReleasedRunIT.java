@@ -112,6 +112,8 @@ class ReleasedRunIT {
     for (Feed feed : feeds) {
       assertRows(replayed(feed), run.expected().required("end").required(feed.name()));
     }
+    // These journals were made with no statuses, so their replay trusts nothing.
+    assertThat(scenario.read(scenario.prefix() + "-replay.status")).isEmpty();
   }
 
   @ParameterizedTest
