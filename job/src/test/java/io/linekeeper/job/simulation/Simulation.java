@@ -11,6 +11,7 @@ import io.linekeeper.simulator.Fault;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.TransportFault;
 import io.linekeeper.simulator.sharpapi.SharpApiFault;
+import io.linekeeper.simulator.sportradar.SportradarFault;
 import io.linekeeper.simulator.unabated.UnabatedFault;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +51,11 @@ final class Simulation {
    * These are drawn only for the seeds 400 to 499 of each thousand, of which none is pinned.
    */
   private static final Set<Fault> SPARING_PINNED_SEEDS =
-      Set.of(SharpApiFault.PROXY_REFUSAL, SharpApiFault.WAIT_IN_BODY, UnabatedFault.PROXY_REFUSAL);
+      Set.of(
+          SharpApiFault.PROXY_REFUSAL,
+          SharpApiFault.WAIT_IN_BODY,
+          UnabatedFault.PROXY_REFUSAL,
+          SportradarFault.PROXY_REFUSAL);
 
   private final RandomGenerator random;
   private final Clock clock;

@@ -88,7 +88,7 @@ public abstract sealed class SportradarApi extends SimulatedProvider
     Route route = Route.of(request.path());
     if (route == null) {
       connect(request, peer, nowMs);
-    } else if (armed.fires(SportradarFault.CDN_REFUSAL)) {
+    } else if (armed.fires(SportradarFault.PROXY_REFUSAL)) {
       peer.respond(Response.of(403, "text/html", "<html><title>One moment</title></html>"));
     } else if (!hasKey(request) || armed.isArmed(SportradarFault.NOT_AUTHORIZED)) {
       peer.respond(Response.of(403, "text/html", "<h1>Not Authorized</h1>"));
@@ -115,7 +115,7 @@ public abstract sealed class SportradarApi extends SimulatedProvider
         SportradarFault.SESSION_FORGOTTEN,
         SportradarFault.STALE_TOKEN,
         SportradarFault.OVER_QPS,
-        SportradarFault.CDN_REFUSAL,
+        SportradarFault.PROXY_REFUSAL,
         SportradarFault.QUOTA_EXCEEDED,
         SportradarFault.NOT_AUTHORIZED);
   }

@@ -27,7 +27,7 @@ public enum SportradarFault implements Fault {
   /** The next request is throttled in the older way: with a 403. */
   OVER_QPS(Kind.RECOVERABLE),
   /** Streams are cut, and a CDN answers the next request with a 403 of its own. */
-  CDN_REFUSAL(Kind.RECOVERABLE),
+  PROXY_REFUSAL(Kind.RECOVERABLE),
   /** Every request gets a 429 for the month's quota until the provider is calmed. */
   QUOTA_EXCEEDED(Kind.HALTING),
   /** Streams are cut, and every request gets a plain 403 until the provider is calmed. */
