@@ -175,7 +175,8 @@ class LeaderChangeIT {
               () -> feed.provider().differences("odds", Mirror.table(scenario.read(odds.topic()))),
               List::isEmpty);
       odds.assertTrue();
-      assertThat(feed.requests().stream().skip(1))
+      // A feed that stays quiet for long earns an early audit by REST, which reloads nothing.
+      assertThat(feed.streamRequests().stream().skip(1))
           .allMatch(request -> request.parameter("from_seq") != null);
     }
 

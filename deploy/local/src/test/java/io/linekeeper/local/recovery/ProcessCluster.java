@@ -52,6 +52,7 @@ public final class ProcessCluster implements AutoCloseable {
       heartbeat.timeout: 30 s
       heartbeat.rpc-failure-threshold: 2
       pekko.ask.timeout: 100 s
+      pekko.startup-timeout: 100 s
       cluster.thread-dump.stacktrace-max-depth: 4
       slotmanager.requirement-check.delay: 0 ms
       taskmanager.host: 127.0.0.1
