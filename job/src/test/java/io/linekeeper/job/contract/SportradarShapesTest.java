@@ -249,6 +249,16 @@ class SportradarShapesTest {
   }
 
   @Test
+  void scheduleMayListItsGamesUnderTheLeague() {
+    start("nba", "events");
+    script.page(TODAY, "{'league':{'date':'2027-01-14','games':[" + GAME + "]}}");
+    script.playByPlay("g", "inprogress", play("e", 1, "first"));
+    script.connectUntilLive(channel);
+
+    assertThat(rows()).containsOnlyKeys("g:e");
+  }
+
+  @Test
   void proxysNotFoundDoesNotProveAGameEmpty() {
     start("nba", "events");
     script.schedule(TODAY, GAME);

@@ -101,6 +101,17 @@ final class ScheduleScan implements Scan {
     return pages;
   }
 
+  /** A day without games has only its date, and a golf season without tournaments its tour. */
+  static boolean isSchedule(Json page) {
+    return Stream.of("games", "tournaments", "weeks").anyMatch(name -> page.get(name).isArray())
+        || page.get("week").isObject()
+        || page.get("tour").isObject()
+        || page.get("date")
+            .or(page.get("league").get("date"))
+            .textOr("")
+            .matches("\\d{4}-\\d\\d-\\d\\d.*");
+  }
+
   static LocalDate day(long epochMs) {
     return LocalDate.ofInstant(Instant.ofEpochMilli(epochMs), LEAGUE_ZONE);
   }
@@ -183,11 +194,8 @@ final class ScheduleScan implements Scan {
   private List<GameListing> readPage(Json page, long pathsSeason) {
     List<Json> lists = new ArrayList<>(page.get("weeks").elements());
     lists.add(page.get("week").isObject() ? page.get("week") : page);
-    // A day without games has its date and nothing else, and a golf season its tour.
-    if (Stream.of("games", "tournaments", "weeks").noneMatch(name -> page.get(name).isArray())
-        && !page.get("week").isObject()
-        && !page.get("date").isString()
-        && !page.get("tour").isObject()) {
+    lists.add(page.get("league"));
+    if (!isSchedule(page)) {
       throw new UnreadableException("the schedule page is not a schedule");
     }
     long season = page.get("season").get("year").or(page.get("year")).longOr(pathsSeason);

@@ -9,7 +9,6 @@ import io.linekeeper.connectors.api.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** What this package takes for granted of Sportradar, as {@code probe} tries it. */
 interface SportradarAssumptions extends Assumptions {
@@ -65,10 +64,6 @@ interface SportradarAssumptions extends Assumptions {
 
   @Override
   default boolean answersKeyCheck(Json reply) {
-    return Stream.of("games", "tournaments", "weeks").anyMatch(name -> reply.get(name).isArray())
-        || reply.get("week").isObject()
-        // A day without games has its date and its league.
-        || reply.get("date").textOr("").matches("\\d{4}-\\d\\d-\\d\\d")
-        || reply.get("league").get("date").isString();
+    return ScheduleScan.isSchedule(reply);
   }
 }
