@@ -117,8 +117,8 @@ final class ProbeCommand extends Subcommand {
     if (feed.maxStreams() != Integer.MAX_VALUE) {
       terminal()
           .warn(
-              "This provider limits a key's streams, so the probe displaces a running job that has the same key, which then halts until a resync. Starting in %d s."
-                  .formatted(WARNING.toSeconds()));
+              "The provider %s limits a key's streams, so the probe displaces a running job that has the same key, which then halts until a resync. Starting in %d s."
+                  .formatted(feed.provider(), WARNING.toSeconds()));
       Thread.sleep(WARNING.toMillis());
     }
   }

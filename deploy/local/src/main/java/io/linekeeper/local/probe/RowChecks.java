@@ -11,7 +11,6 @@ import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.schema.event.Event;
-import io.linekeeper.schema.event.ScanKind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +31,9 @@ import java.util.stream.Collectors;
 final class RowChecks {
   /** Without versions, a page is known to trail only by showing a row that the fold once had. */
   private static final int OUTDATED_ROWS_KEPT = 4;
+
+  /** Bounds the memory. A row that is busier than this is not compared. */
+  private static final int MAX_ROWS_KEPT = 32;
 
   /** The fold's row from some time on; missing for a removal. */
   private record Folded(long atMs, Json row, boolean streamed) {}
@@ -82,10 +84,9 @@ final class RowChecks {
     if (event instanceof Event.Rows rows) {
       rows.batches().forEach(batch -> batch.forEach(this::onChange));
     } else if (event instanceof Event.Begin begin) {
-      scanByScope.compute(
-          begin.scope(),
-          (scope, old) ->
-              begin.kind() == ScanKind.SNAPSHOT || begin.kind().readsBack() ? null : begin);
+      scanByScope.put(begin.scope(), begin);
+    } else if (event instanceof Event.End end) {
+      scanByScope.remove(end.scope());
     } else if (event instanceof Event.Scopes listed) {
       scopes = listed.scopes();
     } else if (event instanceof Event.Reject reject) {
@@ -108,8 +109,9 @@ final class RowChecks {
         scanByScope.values().stream()
             .mapToLong(Event.Begin::asOf)
             .reduce(nowMs - 2 * longestLagMs, Math::min);
-    while (history.size() > OUTDATED_ROWS_KEPT + 1
-        && history.get(OUTDATED_ROWS_KEPT + 1).atMs() < neededFromMs) {
+    while (history.size() > MAX_ROWS_KEPT
+        || (history.size() > OUTDATED_ROWS_KEPT + 1
+            && history.get(OUTDATED_ROWS_KEPT + 1).atMs() < neededFromMs)) {
       history.remove(0);
     }
   }
@@ -124,7 +126,7 @@ final class RowChecks {
 
   private void onOutcome(Event.Outcome outcome) {
     hasReadRest = true;
-    scanByScope.remove(outcome.scope());
+
     String failure = outcome.failure();
     String scan = name(outcome.scope()) + ": the scan ";
     if (failure == null) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
+import io.linekeeper.local.Ports;
 import io.linekeeper.simulator.SimulatorOptions;
 import io.linekeeper.simulator.server.ServerOptions;
 import io.linekeeper.simulator.server.SimulatorServer;
@@ -101,11 +102,28 @@ class ProbeCommandTest {
   }
 
   @Test
+  void aProbeWarnsOfDisplacementBeforeItConnectsAndLeavesAWholeRecording() throws Exception {
+    Path file = configure("http://127.0.0.1:" + Ports.free());
+    Path recording = folder.resolve("new.jsonl");
+
+    try (Background probe =
+        new Background(folder, "probe", file, "odds", "--for", "3s", "--record", recording)) {
+      Outcome outcome = probe.awaitEnd();
+
+      assertThat(outcome.err()).containsSubsequence("displaces a running job", "stream: ");
+      assertThat(outcome.code()).isOne();
+      assertThat(outcome.out()).containsPattern("broken +1 +connect");
+      assertThat(Outcome.of("probe", file, "odds", "--from", recording).out())
+          .isEqualTo(outcome.out());
+    }
+  }
+
+  @Test
   void badArgumentsAreRefusedBeforeAnythingIsSent() throws IOException {
     Path file = configure("http://127.0.0.1:1");
 
     Outcome.of("probe", file, "odds", "--for", "soon").fails(2, "--for is a time");
-    Outcome.of("probe", file, "odds", "--for", "120").fails(2, "with its unit");
+    Outcome.of("probe", file, "odds", "--for", "120000").fails(2, "with its unit");
     Outcome.of("probe", file, "odds", "--from", file, "--for", "1min").fails(2, "no use");
     Outcome.of("probe", file, "odds", "--record", file).fails(1, "exists already");
   }

@@ -2,11 +2,17 @@ package io.linekeeper.local.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.connectors.api.Connection;
+import io.linekeeper.connectors.api.Feed;
+import io.linekeeper.connectors.api.FeedSettings;
+import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.local.probe.Trial.Route;
 import io.linekeeper.simulator.SimulatedProvider;
 import io.linekeeper.simulator.TransportFault;
 import io.linekeeper.simulator.sharpapi.SharpApiFault;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -140,9 +146,70 @@ class ProbeTest {
   }
 
   @Test
+  void aFeedThatDeclaresNothingGetsTheGenericChecks() throws Exception {
+    Trial trial = new Trial(Route.UNABATED);
+    trial.feed = new Undeclared(trial.feed);
+
+    Report report = trial.run();
+
+    assertThat(report.graded(Report.HELD))
+        .hasSameSizeAs(report.assumptions())
+        .containsExactlyElementsOf(Stream.of(Check.values()).map(Check::word).toList());
+  }
+
+  @Test
   void aStreamThatFallsSilentBreaksTheHeartbeat() throws Exception {
     Report report = new Trial(Route.UNABATED).with(TransportFault.HALF_OPEN, 60_000).run();
 
     assertThat(report.graded(Report.BROKEN)).contains("heartbeat");
+  }
+
+  @Test
+  void aStampInTheFutureBreaksTheClock() throws Exception {
+    Report report =
+        new Trial(Route.SHARPAPI_SSE).with(SharpApiFault.STAMPED_AHEAD, 10_000).run(20_000);
+
+    assertThat(report.graded(Report.BROKEN)).contains("clock");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void failingPagesAreBroken(Route route) throws Exception {
+    Report report = new Trial(route).with(TransportFault.REST_DOWN, 10_000).run(40_000);
+
+    assertThat(report.graded(Report.BROKEN)).contains("rest");
+  }
+
+  /** A feed as a plug-in's may be. */
+  private record Undeclared(Feed real) implements Feed {
+    @Override
+    public String provider() {
+      return real.provider();
+    }
+
+    @Override
+    public FeedSettings settings() {
+      return real.settings();
+    }
+
+    @Override
+    public List<Connection> connections() {
+      return real.connections();
+    }
+
+    @Override
+    public RowRules rules(String channel) {
+      return real.rules(channel);
+    }
+
+    @Override
+    public long longestLagMs() {
+      return real.longestLagMs();
+    }
+
+    @Override
+    public List<Scope> scopes(String channel) {
+      return real.scopes(channel);
+    }
   }
 }

@@ -72,9 +72,11 @@ class RecordingTest {
     String all = Files.readString(file()) + report + trial.progress;
     assertThat(all).contains("masked-key masked-key masked-key masked-key");
     assertThat(all).doesNotContain("marker+", "marker%", "0123456789abc");
-    assertThat(credentials(trial.provider))
-        .hasSizeGreaterThanOrEqualTo(route.provider.equals("sharpapi") ? 0 : 1)
-        .noneMatch(all::contains);
+    List<String> credentials = credentials(trial.provider);
+    assertThat(credentials).noneMatch(all::contains);
+    assertThat(credentials.isEmpty())
+        .as("only SharpAPI has none")
+        .isEqualTo(route.provider.equals("sharpapi"));
   }
 
   @Test

@@ -54,7 +54,7 @@ final class Trial {
   final SimulatedNetwork network;
   final List<String> progress = new ArrayList<>();
   final JobConfig config;
-  final Feed feed;
+  Feed feed;
   Probe probe;
 
   private final long startMs;
