@@ -3,16 +3,13 @@ package io.linekeeper.local.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.RowRules;
+import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.json.Json;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** What it means for a played recording to give the table that was recorded. */
 public final class RecordedTable {
-  private static final Set<String> REST_ONLY =
-      Set.of("deepLink", "openerPrice", "openerPoints", "reference");
-
   private RecordedTable() {}
 
   /**
@@ -22,17 +19,23 @@ public final class RecordedTable {
   public static void assertGiven(
       RowRules rules, Map<String, Json> played, Map<String, Json> recorded) {
     assertThat(played.keySet()).isNotEmpty().containsExactlyInAnyOrderElementsOf(recorded.keySet());
+    ScanRules rest = ScanRules.of(rules);
     recorded.forEach(
         (key, row) -> {
-          assertThat(rules.version(played.get(key))).as(key).isEqualTo(rules.version(row));
-          assertThat(withoutRestOnly(played.get(key))).as(key).isEqualTo(withoutRestOnly(row));
+          Json given = played.get(key);
+          assertThat(rules.version(given)).as(key).isEqualTo(rules.version(row));
+          if (!rest.restates(given, row)) {
+            assertThat(values(rest.supplement(given, row)))
+                .as(key)
+                .isEqualTo(values(rest.supplement(row, given)));
+          }
         });
   }
 
-  /** REST also spells out as null what the stream leaves out. */
-  private static Object withoutRestOnly(Json value) {
+  /** REST and the stream spell numbers differently, and only one may spell out a null. */
+  private static Object values(Json value) {
     if (value.isArray()) {
-      return value.elements().stream().map(RecordedTable::withoutRestOnly).toList();
+      return value.elements().stream().map(RecordedTable::values).toList();
     }
     if (!value.isObject()) {
       return value.isNumber() ? value.number().stripTrailingZeros() : value.toString();
@@ -42,8 +45,8 @@ public final class RecordedTable {
         .fields()
         .forEach(
             (name, field) -> {
-              if (field.hasValue() && !REST_ONLY.contains(name)) {
-                fields.put(name, withoutRestOnly(field));
+              if (field.hasValue()) {
+                fields.put(name, values(field));
               }
             });
     return fields;
