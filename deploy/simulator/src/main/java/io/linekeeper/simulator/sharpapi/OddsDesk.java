@@ -246,9 +246,13 @@ final class OddsDesk implements Desk {
           .put("selection_type", first ? "home" : "away");
     }
     String market = row.path("market_type").asText();
-    row.set(
-        "market_ref",
-        Rows.reference(market, "label", market.replace('_', ' '), offer.market.ordinal() + 1));
+    int number =
+        switch (offer.market) {
+          case MONEYLINE -> 1;
+          case SPREAD -> 2;
+          case TOTAL -> 3;
+        };
+    row.set("market_ref", Rows.reference(market, "label", market.replace('_', ' '), number));
     row.set(
         "sportsbook_ref",
         Rows.reference(offer.book.slug(), "label", offer.book.name(), offer.book.id()));
