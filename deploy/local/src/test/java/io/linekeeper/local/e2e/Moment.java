@@ -16,14 +16,11 @@ import java.util.TreeSet;
  * @param envelopes by key
  * @param trusted the keys
  */
-record Moment(String state, Map<String, JsonNode> envelopes, Set<String> trusted) {
+record Moment(String state, Map<String, String> envelopes, Set<String> trusted) {
   /** For a consumer that has read exactly these records, and whose clock shows this time. */
   static Moment of(List<Seen> rows, List<Seen> statuses, long nowMs) {
-    Map<String, JsonNode> envelopes = new TreeMap<>();
-    rows.forEach(
-        row ->
-            envelopes.compute(
-                row.key(), (key, old) -> row.value() == null ? null : Json.parse(row.value())));
+    Map<String, String> envelopes = new TreeMap<>();
+    rows.forEach(row -> envelopes.compute(row.key(), (key, old) -> row.value()));
     JsonNode status =
         statuses.isEmpty()
             ? MissingNode.getInstance()
@@ -32,7 +29,7 @@ record Moment(String state, Map<String, JsonNode> envelopes, Set<String> trusted
       return new Moment("expired", envelopes, Set.of());
     }
     Set<String> trusted = new TreeSet<>(envelopes.keySet());
-    trusted.removeIf(key -> !trusts(status, envelopes.get(key)));
+    trusted.removeIf(key -> !trusts(status, Json.parse(envelopes.get(key))));
     return new Moment(status.path("state").asText(), envelopes, trusted);
   }
 

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -285,13 +284,13 @@ class ReplayIT {
     return Moment.at(mirror.records(), statusesSeen(mirror, 0), atMs);
   }
 
-  /** The first millisecond after that time in which the consumer's view passed the test. */
+  /** When the first status after that time came with which the consumer's view passed the test. */
   private static Optional<Long> firstMoment(Mirror mirror, long afterMs, Predicate<Moment> test) {
-    return Stream.concat(statusesSeen(mirror, 0).stream(), mirror.records().stream())
+    List<Seen> statuses = statusesSeen(mirror, 0);
+    List<Seen> rows = mirror.records();
+    return statuses.stream()
         .map(Seen::timestamp)
-        .filter(atMs -> atMs > afterMs)
-        .sorted()
-        .filter(atMs -> test.test(seenAt(mirror, atMs)))
+        .filter(atMs -> atMs > afterMs && test.test(Moment.at(rows, statuses, atMs)))
         .findFirst();
   }
 
@@ -314,7 +313,8 @@ class ReplayIT {
       List<Seen> covered =
           rows.stream().filter(row -> row.offset() < ends.get(row.partition()).asLong()).toList();
       assertThat(covered).hasSize(ends.valueStream().mapToInt(JsonNode::asInt).sum());
-      assertThat(covered).containsAll(Moment.upTo(rows, status.timestamp()));
+      assertThat(Moment.upTo(covered, status.timestamp()).size())
+          .isEqualTo(Moment.upTo(rows, status.timestamp()).size());
       assertThat(covered)
           .allMatch(
               row -> row.timestamp() <= Math.max(status.timestamp(), savedAtMs + CLOCK_LEAD_MS));
