@@ -127,7 +127,7 @@ class JournalSplitRunnerTest {
       while (!runner.isFinished()) {
         Emitted next = runner.poll();
         if (next == null) {
-          Thread.yield();
+          Thread.onSpinWait();
         } else if (next.event() instanceof Event.Published published) {
           seen.add(published.status().state().word() + " " + published.at());
         } else {
