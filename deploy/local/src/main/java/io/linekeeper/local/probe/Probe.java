@@ -108,6 +108,7 @@ public final class Probe {
             .with("provider", feed.provider())
             .with("channels", channels(feed))
             .with("baseUrl", feed.settings().baseUrl().toString())
+            .with("restLagMs", feed.longestLagMs())
             .with("forMs", plan.forMs()));
     AccountBudget budget = new AccountBudget(List.of(feed.settings()));
     feed.connections().forEach(connection -> connections.add(start(connection, budget)));

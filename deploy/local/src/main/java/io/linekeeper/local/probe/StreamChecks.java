@@ -24,12 +24,16 @@ final class StreamChecks {
   /** How long the cut waits for an update, and how long a resumed stream has to repeat it. */
   private static final long PATIENCE_MS = 5_000;
 
+  /** Enough for a few attempts, and a load. */
+  private static final long RECONNECT_MS = 30_000;
+
   /** The reasons to reconnect that say nothing against the provider's protocol. */
   private static final Set<String> INNOCENT =
       Set.of(
           "connecting",
           "closed",
           "unreachable",
+          "refused",
           "resync",
           "renewal",
           "drift",
@@ -43,9 +47,14 @@ final class StreamChecks {
 
   private Event.@Nullable Tick lastTick;
   private String lastTrouble = "";
+
+  /** Whether the stream has been ready since the start, or else since the cut. */
   private boolean wasUp;
+
   private @Nullable String offeredCursor;
-  private boolean cut;
+
+  /** Zero until the stream has been cut. */
+  private long cutMadeAtMs;
 
   // Of the stream that is open. The times are zero while there is none.
   private long heardAtMs;
@@ -106,7 +115,8 @@ final class StreamChecks {
     Json data = parse(frame);
     frameType = findings.declared.frameType(frame, data);
     findings.frame(frameType, data, offeredCursor != null);
-    String identity = findings.declaresResume() || (cut && lost == null) ? null : identity(frame);
+    String identity =
+        findings.declaresResume() || (cutMadeAtMs != 0 && lost == null) ? null : identity(frame);
     if (lost != null && lost.equals(identity)) {
       findings
           .of(Check.RESUME)
@@ -117,7 +127,7 @@ final class StreamChecks {
     boolean due = identity != null && hadUpdate && isCutDue(0);
     hadUpdate |= identity != null;
     if (due) {
-      cut = true;
+      noteCut();
       lost = identity;
     }
     return due;
@@ -126,7 +136,9 @@ final class StreamChecks {
   /** Whether the stream is to be cut although no update has come. */
   boolean cutsNow() {
     boolean due = isCutDue(findings.declaresResume() ? 0 : PATIENCE_MS);
-    cut |= due;
+    if (due) {
+      noteCut();
+    }
     return due;
   }
 
@@ -178,7 +190,8 @@ final class StreamChecks {
   /** Judges what has not happened by the end. */
   void finish() {
     onEnded();
-    if (!wasUp && !isIn(LinkState.HALTED)) {
+    boolean hadTime = cutMadeAtMs == 0 || clockMs.getAsLong() - cutMadeAtMs >= RECONNECT_MS;
+    if (!wasUp && hadTime && !isIn(LinkState.HALTED)) {
       findings.of(Check.CONNECT).broken(1, () -> lastTrouble);
     }
     if (lost != null && resumedAtMs != 0 && clockMs.getAsLong() - resumedAtMs >= PATIENCE_MS) {
@@ -188,8 +201,16 @@ final class StreamChecks {
     }
   }
 
+  private void noteCut() {
+    cutMadeAtMs = clockMs.getAsLong();
+    wasUp = false;
+  }
+
   private boolean isCutDue(long afterMs) {
-    return !cut && heardAtMs != 0 && isIn(LinkState.UP) && clockMs.getAsLong() >= cutAtMs + afterMs;
+    return cutMadeAtMs == 0
+        && heardAtMs != 0
+        && isIn(LinkState.UP)
+        && clockMs.getAsLong() >= cutAtMs + afterMs;
   }
 
   private String describeQuiet(long quietMs) {

@@ -74,6 +74,11 @@ class ProbeCommandTest {
     Outcome.of("probe", configure("http://127.0.0.1:1"), "lines", "--from", huge)
         .fails(1, "larger than");
     Outcome.of("simulate", "--port", 0, "--capture", huge).fails(1, "larger than");
+
+    try (RandomAccessFile foreign = new RandomAccessFile(huge.toFile(), "rw")) {
+      foreign.writeBytes("[[");
+    }
+    Outcome.of("simulate", "--port", 0, "--capture", huge).fails(1, "larger than");
   }
 
   @Test

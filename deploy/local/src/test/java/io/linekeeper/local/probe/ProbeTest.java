@@ -138,6 +138,25 @@ class ProbeTest {
   }
 
   @Test
+  void aFewRefusalsBreakNothing() throws Exception {
+    Trial trial = new Trial(Route.SHARPAPI_WEBSOCKET);
+    trial.provider.inject(SharpApiFault.OUTAGE, Trial.START_MS);
+
+    assertThat(trial.run().graded(Report.BROKEN)).isEmpty();
+    assertThat(trial.progress).anyMatch(line -> line.contains("503"));
+  }
+
+  @Test
+  void aStreamThatNeverComesBackAfterTheCutIsBroken() throws Exception {
+    Trial trial = new Trial(Route.SHARPAPI_WEBSOCKET);
+    trial.network.onCut =
+        atMs ->
+            trial.network.onChange = nowMs -> trial.provider.inject(SharpApiFault.OUTAGE, nowMs);
+
+    assertThat(trial.run().graded(Report.BROKEN)).containsExactly("connect");
+  }
+
+  @Test
   void aFieldThatNoRowHasIsListed() throws Exception {
     Trial trial = new Trial(Route.SHARPAPI_SSE);
     trial.network.rewording = text -> text.replace("\"timestamp\"", "\"time\"");

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -67,7 +68,9 @@ public final class RecordingPlayer extends SimulatedProvider {
   private final List<Asked> waiting = new ArrayList<>();
   private final Map<Integer, Playing> playing = new HashMap<>();
   private final MappingIterator<JsonNode> lines;
+  private final Set<String> answeredTargets = new HashSet<>();
   private final String recordedBaseUrl;
+  private final long restLagMs;
   private final Runnable onEnd;
 
   /** Null once all has been played. */
@@ -94,6 +97,7 @@ public final class RecordingPlayer extends SimulatedProvider {
     lines = read(file);
     next = lines.nextValue();
     recordedBaseUrl = next.path("baseUrl").asText();
+    restLagMs = next.path("restLagMs").asLong(Long.MAX_VALUE);
   }
 
   @Override
@@ -146,9 +150,7 @@ public final class RecordingPlayer extends SimulatedProvider {
     if (candidates.isEmpty()) {
       waitingSinceMs = waitingSinceMs == 0 ? nowMs : waitingSinceMs;
       offsetMs = nowMs - line.path("at").asLong();
-      boolean optional =
-          framing.isEmpty() && playing.values().stream().anyMatch(one -> !one.framing().isEmpty());
-      if (nowMs - waitingSinceMs < (optional ? PATIENCE_WHILE_STREAMING_MS : PATIENCE_MS)) {
+      if (nowMs - waitingSinceMs < patienceMs(target, framing)) {
         return false;
       }
     } else {
@@ -159,6 +161,7 @@ public final class RecordingPlayer extends SimulatedProvider {
               .findFirst()
               .orElse(candidates.get(0));
       waiting.remove(asked);
+      answeredTargets.add(target);
       playing.put(
           line.path("exchange").asInt(), new Playing(asked.request(), asked.peer(), framing));
     }
@@ -169,6 +172,20 @@ public final class RecordingPlayer extends SimulatedProvider {
           .forEach(one -> one.peer().respond(failure(503, nowMs)));
     }
     return true;
+  }
+
+  /**
+   * While the recording waits, a page grows older for the client, which removes the rows that a
+   * page lacks once rest-lag has passed. Only a first load is worth that, since a later scan
+   * confirms it.
+   */
+  private long patienceMs(String target, String framing) {
+    if (!framing.isEmpty() || playing.values().stream().allMatch(one -> one.framing().isEmpty())) {
+      return PATIENCE_MS;
+    }
+    return Math.min(
+        PATIENCE_WHILE_STREAMING_MS,
+        answeredTargets.contains(target) ? restLagMs / 4 : Long.MAX_VALUE);
   }
 
   private void play(String kind, JsonNode line, Playing exchange) {

@@ -19,10 +19,16 @@ final class Recording {
   /** A message or a heartbeat. Its text includes the white space that follows it. */
   record Document(JsonNode json, String text) {}
 
+  /** All of it is held as trees, which take about ten times as much. */
+  private static final long MAX_BYTES = 128 << 20;
+
   private Recording() {}
 
   /** Reads objects on lines, joined directly or in one array. A cut last one is left out. */
   static List<Document> read(Path file) throws IOException {
+    if (Files.size(file) > MAX_BYTES) {
+      throw unreadable(file, "it is larger than " + (MAX_BYTES >> 20) + " MiB");
+    }
     byte[] bytes = Files.readAllBytes(file);
     List<Document> documents = new ArrayList<>();
     try (JsonParser parser = new ObjectMapper().createParser(bytes)) {
