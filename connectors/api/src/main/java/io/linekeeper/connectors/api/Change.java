@@ -6,7 +6,8 @@ import io.linekeeper.connectors.api.json.Slice;
  * One change to one key.
  *
  * @param scope the part of the topic that a scan covers at once, or {@link Scope#WHOLE}
- * @param body a JSON object; may be empty for a removal
+ * @param body a JSON object from {@code Json.slice}, since it is not parsed again; may be empty for
+ *     a removal
  * @param context a JSON object whose fields join the envelope beside the row, or empty
  */
 public record Change(Kind kind, String key, String scope, Slice body, Slice context) {

@@ -7,7 +7,7 @@ public interface Wire {
   /** Makes a request on the way to a stream. A network failure ends the attempt. */
   void call(Request request, Consumer<Reply> onReply);
 
-  /** Opens the stream. No redirect is followed. */
+  /** Opens the stream. A WebSocket has a {@code ws} or {@code wss} URL. No redirect is followed. */
   void open(Request request, Framing framing);
 
   /** Opens the stream where a redirect points, which costs no request. */
@@ -16,7 +16,9 @@ public interface Wire {
   /** Sends a WebSocket text message. */
   void send(String text);
 
-  /** The provider has greeted us or sent data, so the wait between attempts starts over. */
+  /**
+   * The stream has been of use, as by a whole snapshot, so the wait between attempts starts over.
+   */
   void acknowledged();
 
   /** The stream is established. Each channel that has had no complete snapshot on it gets a gap. */

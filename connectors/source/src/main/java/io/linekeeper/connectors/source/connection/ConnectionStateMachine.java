@@ -431,7 +431,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
       if (session != null) {
         session.onEnded();
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError | AssertionError e) {
       LOG.warn("Feed {} failed to end an attempt: {}", settings.name(), redactor.cause(e));
     }
     return true;
@@ -502,7 +502,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   private void callSession(Runnable callback) {
     try {
       callback.run();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError | AssertionError e) {
       tables.dropUnflushed();
       reconnect("bad-reply", "The provider's answer cannot be used: " + redactor.cause(e));
     }
@@ -697,7 +697,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
       environment.counters().add("frames", "");
       try {
         session().onFrame(frame);
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError | AssertionError e) {
         tables.dropUnflushed();
         rejectFrame(redactor.cause(e), frame.data());
       }

@@ -49,7 +49,7 @@ final class Redactor {
   }
 
   /** The cause of a failure. One that nobody foresaw also says where it was thrown. */
-  String cause(Exception failure) {
+  String cause(Throwable failure) {
     if (failure instanceof UnreadableException || failure instanceof IOException) {
       return line(
           Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName()));

@@ -183,6 +183,7 @@ final class ScanRunner {
     int pagesRead;
     int throttled;
     boolean scopeOpen;
+    boolean swept;
 
     RunningScan(Target target, RepairRequest request, Scan scan) {
       this.target = target;
@@ -219,14 +220,17 @@ final class ScanRunner {
           sentAtMs = nowMs;
           exchange = requester.call(page, STALL_TIMEOUT, this);
         }
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError | AssertionError e) {
         finish(redactor.cause(e));
       }
       if (isRunning() && page == null) {
+        // Only a session that lists its own scopes can have one that holds no rows, such as that
+        // list.
+        boolean unfinished = scopeOpen || !(swept || table.sessionListsScopes);
         finish(
             pagesRead == 0
                 ? "it had no page to read"
-                : scopeOpen && !scan.isPartial() ? "its last page never came" : null);
+                : unfinished && !scan.isPartial() ? "its last page never came" : null);
       }
     }
 
@@ -238,7 +242,7 @@ final class ScanRunner {
       try {
         scan.read(reply, this);
         pageEnded(null);
-      } catch (IOException | RuntimeException e) {
+      } catch (IOException | RuntimeException | LinkageError | AssertionError e) {
         pageEnded(e);
       }
     }
@@ -282,7 +286,7 @@ final class ScanRunner {
     public void put(Change change) {
       whileRunning(
           () -> {
-            if (!scopeOpen) {
+            if (!scopeOpen || !change.scope().equals(target.scope())) {
               throw new IllegalStateException("A scan put a row outside its scope.");
             }
             BatchBuilder.check(change);
@@ -309,6 +313,7 @@ final class ScanRunner {
               throw new UnreadableException(
                   "its page trails the stream by more than rest-lag, as the row " + key + " shows");
             }
+            swept = scopeOpen;
             closeScope(true);
           });
     }
@@ -346,7 +351,7 @@ final class ScanRunner {
       }
     }
 
-    private void pageEnded(@Nullable Exception cause) {
+    private void pageEnded(@Nullable Throwable cause) {
       synchronized (lock) {
         if (!isRunning()) {
           return;
@@ -368,7 +373,7 @@ final class ScanRunner {
       stop();
       try {
         scan.ended(failure == null, context);
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError | AssertionError e) {
         failure = redactor.cause(e);
       }
       tables.flush();

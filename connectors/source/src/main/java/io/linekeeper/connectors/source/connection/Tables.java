@@ -259,6 +259,9 @@ final class Tables {
     /** Whether a snapshot has completed on this stream. */
     private boolean hadSnapshot;
 
+    /** If not, the feed's own list holds, and no scope can come before its listing. */
+    boolean sessionListsScopes;
+
     private long replayGapUntilMs;
 
     private ChannelTable(String channel, boolean repairable) {
@@ -281,6 +284,10 @@ final class Tables {
         replay.end();
       }
       BatchBuilder.check(change);
+      if (!sessionListsScopes && scopes != null && !scopes.containsKey(change.scope())) {
+        // No scan would ever list it, so it would be swept in silence.
+        throw new IllegalArgumentException("The feed lists no scope \"" + change.scope() + "\".");
+      }
       batch.add(change);
       if (origin == Origin.STREAM && !replay.isOpen() && lag.wantsSample(clock.last())) {
         lag.sample(change.key(), rules.madeAtMs(body), clock.now());
@@ -320,6 +327,7 @@ final class Tables {
     @Override
     public void scopes(List<Scope> listed) {
       Tables.this.flush();
+      sessionListsScopes = true;
       announce(listed, true);
     }
 
@@ -429,8 +437,8 @@ final class Tables {
         return;
       }
       long nowMs = clock.now();
-      // Live changes go on beside a snapshot that has stalled.
-      if (batchOrigin != Origin.STREAM || !Tables.this.inSnapshot()) {
+      // Live changes go on beside a load that has stalled.
+      if (batchOrigin != Origin.STREAM || replay.isHolding()) {
         progressedAtMs = nowMs;
       }
       lastOrigin = batchOrigin;
