@@ -198,6 +198,7 @@ final class ScanRunner {
     int pagesRead;
     int throttled;
     boolean scopeOpen;
+    boolean swept;
 
     RunningScan(Target target, RepairRequest request, Scan scan) {
       this.target = target;
@@ -234,14 +235,17 @@ final class ScanRunner {
           sentAtMs = nowMs;
           exchange = requester.call(page, STALL_TIMEOUT, this);
         }
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError | AssertionError e) {
         finish(redactor.cause(e));
       }
       if (isRunning() && page == null) {
+        // Only a session that lists its own scopes can have one that holds no rows, such as that
+        // list.
+        boolean unfinished = scopeOpen || !(swept || table.sessionListsScopes);
         finish(
             pagesRead == 0
                 ? "it had no page to read"
-                : scopeOpen && !scan.isPartial() ? "its last page never came" : null);
+                : unfinished && !scan.isPartial() ? "its last page never came" : null);
       }
     }
 
@@ -258,7 +262,7 @@ final class ScanRunner {
           scan.read(withBody(reply, body), this);
         }
         pageEnded(null);
-      } catch (IOException | RuntimeException e) {
+      } catch (IOException | RuntimeException | LinkageError | AssertionError e) {
         pageEnded(e);
       }
     }
@@ -302,7 +306,7 @@ final class ScanRunner {
     public void put(Change change) {
       whileRunning(
           () -> {
-            if (!scopeOpen) {
+            if (!scopeOpen || !change.scope().equals(target.scope())) {
               throw new IllegalStateException("A scan put a row outside its scope.");
             }
             BatchBuilder.check(change);
@@ -329,6 +333,7 @@ final class ScanRunner {
               throw new UnreadableException(
                   "its page trails the stream by more than rest-lag, as the row " + key + " shows");
             }
+            swept = scopeOpen;
             closeScope(true);
           });
     }
@@ -368,7 +373,7 @@ final class ScanRunner {
       }
     }
 
-    private void pageEnded(@Nullable Exception cause) {
+    private void pageEnded(@Nullable Throwable cause) {
       synchronized (lock) {
         if (!isRunning()) {
           return;
@@ -390,7 +395,7 @@ final class ScanRunner {
       stop();
       try {
         scan.ended(failure == null, context);
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError | AssertionError e) {
         failure = redactor.cause(e);
       }
       tables.flush();
