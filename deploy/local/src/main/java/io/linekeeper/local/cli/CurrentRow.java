@@ -14,6 +14,7 @@ import io.linekeeper.schema.message.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -46,7 +47,8 @@ record CurrentRow(String topic, String key, Json envelope, Status status, long n
         long nowMs = System.currentTimeMillis();
         StatusRecord status = statuses.at(topic, nowMs);
         if (status.isReachedBy(reader.positions(name))) {
-          return new CurrentRow(name, key, last.get(), status.status(), nowMs);
+          return new CurrentRow(
+              name, key, Objects.requireNonNull(last.get()), status.status(), nowMs);
         }
         reader.poll(POLL).forEach(keep);
       }
