@@ -1,26 +1,30 @@
 package io.linekeeper.job.guard;
 
+import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.schema.format.StateFormats;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.ShardState;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A shard in maps on the heap, behind a cache that never evicts. */
-final class HeapStorage implements ShardStorage {
-  private final HeapTable rows = new HeapTable(new HashMap<>());
-  private final HeapTable marks = new HeapTable(new HashMap<>());
+/**
+ * A shard's storage in memory. It holds bytes, because a row that is read belongs to its reader.
+ */
+public final class HeapStorage implements ShardStorage {
+  private final Map<String, byte[]> rows = new TreeMap<>();
+  private final Map<String, byte[]> marks = new TreeMap<>();
   private ShardState state = new ShardState();
 
   @Override
-  public Table rows() {
-    return rows;
+  public ShardStorage.Table rows() {
+    return new MapTable(rows);
   }
 
   @Override
-  public Table marks() {
-    return marks;
+  public ShardStorage.Table marks() {
+    return new MapTable(marks);
   }
 
   @Override
@@ -35,20 +39,21 @@ final class HeapStorage implements ShardStorage {
 
   @Override
   public void clear() {
-    rows.map().clear();
-    marks.map().clear();
+    rows.clear();
+    marks.clear();
+    state = new ShardState();
   }
 
-  /** It makes no copies, since such a cache reads no row back to change it. */
-  private record HeapTable(Map<String, HeldRow> map) implements ShardStorage.Table {
+  private record MapTable(Map<String, byte[]> map) implements ShardStorage.Table {
     @Override
     public @Nullable HeldRow get(String key) {
-      return map.get(key);
+      byte[] bytes = map.get(key);
+      return bytes == null ? null : StateFormats.heldRow(Slice.of(bytes));
     }
 
     @Override
     public void put(String key, HeldRow row) {
-      map.put(key, row);
+      map.put(key, StateFormats.HELD_ROW.toBytes(row));
     }
 
     @Override
@@ -58,7 +63,7 @@ final class HeapStorage implements ShardStorage {
 
     @Override
     public void forEach(BiConsumer<String, HeldRow> action) {
-      map.forEach(action);
+      map.forEach((key, bytes) -> action.accept(key, StateFormats.heldRow(Slice.of(bytes))));
     }
   }
 }

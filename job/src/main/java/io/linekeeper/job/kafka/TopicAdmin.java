@@ -153,6 +153,11 @@ public final class TopicAdmin implements AutoCloseable {
    * How long the topic itself keeps records, whatever the configuration says; negative for ever.
    */
   public long retentionMs(String topic) {
+    if (!succeeds(
+        admin.describeTopics(List.of(topic)).allTopicNames(),
+        UnknownTopicOrPartitionException.class)) {
+      return 0;
+    }
     return Long.parseLong(settings(topic).getOrDefault(TopicConfig.RETENTION_MS_CONFIG, "-1"));
   }
 

@@ -4,6 +4,7 @@ import io.linekeeper.connectors.source.FeedSource;
 import io.linekeeper.connectors.source.FeedSplit;
 import io.linekeeper.job.config.ConfigException;
 import java.io.DataInputStream;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import org.apache.flink.api.common.ExecutionConfig;
@@ -73,6 +74,9 @@ public final class Savepoints {
             .flatMap(subtask -> subtask.getManagedOperatorState().stream())
             .filter(state -> state.getStateNameToPartitionOffsets().containsKey(SPLITS))
             .toList();
+    if (readers.isEmpty()) {
+      throw new IOException("it has no state of the source");
+    }
     long lastMs = 0;
     try (CloseableRegistry streams = new CloseableRegistry();
         OperatorStateBackend state =

@@ -44,6 +44,17 @@ class HaltTest {
   }
 
   @Test
+  void tryThatMeetsAProxyStaysAHalt() {
+    SharpApiScript api = new SharpApiScript("sse");
+    api.rig.stream().reply(403, REFUSAL);
+    api.rig.stream().reply(502, "<html>Bad gateway</html>");
+    api.rig.stream().reply(403, REFUSAL);
+
+    assertThat(sinceTheHalt(api)).allMatch(status -> status.state() == State.HALTED);
+    api.load(row("1", 110));
+  }
+
+  @Test
   void tryReadsTheKeyAnew() {
     SharpApiScript api = new SharpApiScript("sse");
     api.rig.stream().reply(401, json("{'error':{'code':'expired_api_key'}}"));

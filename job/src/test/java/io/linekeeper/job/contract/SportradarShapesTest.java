@@ -258,6 +258,19 @@ class SportradarShapesTest {
     assertThat(rows()).containsOnlyKeys("g:e");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"<html><h1>404 Not Found</h1></html>", "404 page not found"})
+  void proxysNotFoundDoesNotProveASeasonEmpty(String body) {
+    start("golf", "leaderboards");
+    script.page("/2027/tournaments/schedule.json", "{'tour':{'alias':'euro'}}");
+    script.page("/2028/tournaments/schedule.json", 404, body);
+    script.connect("session-one");
+    script.rig.advance(ofMinutes(2));
+
+    assertThat(script.rig.state(channel)).isEqualTo(Status.State.SYNCING);
+    assertThat(script.rig.topics().status(channel).detail()).contains("any proxy");
+  }
+
   @Test
   void proxysNotFoundDoesNotProveAGameEmpty() {
     start("nba", "events");

@@ -79,7 +79,9 @@ final class SimulatedSportradarFeed extends SimulatedFeed {
 
   @Override
   long lagMs(String scope) {
-    boolean cachesLong = List.of(League.NHL, League.MLB, League.NBDL, League.GOLF).contains(league);
+    boolean cachesLong =
+        List.of(League.NHL, League.MLB, League.NBDL, League.GOLF).contains(league)
+            && !provider.isInPlay(league, scope);
     return timing.choose(Timing.SHORT_LAG_MS, cachesLong ? LONG_CLOSED_LAG_MS : CLOSED_LAG_MS);
   }
 

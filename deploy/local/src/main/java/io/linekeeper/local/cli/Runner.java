@@ -80,9 +80,6 @@ record Runner(
 
   /** The job does not alter a topic that exists, so the journal's own retention is what counts. */
   private static long journalReachMs(JobConfig config) {
-    if (config.kafka().journalRetention().isZero()) {
-      return 0;
-    }
     try (TopicAdmin admin = new TopicAdmin(config.kafka())) {
       return admin.retentionMs(new Topics(config.kafka()).journal());
     }

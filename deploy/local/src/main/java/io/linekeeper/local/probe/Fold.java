@@ -11,6 +11,7 @@ import io.linekeeper.connectors.source.connection.Counters;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.guard.GuardOutput;
 import io.linekeeper.job.guard.GuardedTopic;
+import io.linekeeper.job.guard.HeapStorage;
 import io.linekeeper.job.guard.Router;
 import io.linekeeper.job.guard.RowGuard;
 import io.linekeeper.job.guard.ShardStorage;

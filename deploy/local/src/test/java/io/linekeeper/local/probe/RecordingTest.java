@@ -86,12 +86,14 @@ class RecordingTest {
         text ->
             text.replaceFirst(
                 "\"streamUrl\":\"[^\"]*",
-                "\"streamUrl\":\"http://127.0.0.2/s?a=1\\\\u0026token=marker-token");
+                "\"streamUrl\":\"http://127.0.0.2/s/marker-path?t=marker-query\\\\u0026token=marker-token");
 
     Report report = trial.record(file());
 
     assertThat(report.graded(Report.BROKEN)).contains("connect");
-    assertThat(Files.readString(file())).contains("token=masked-").doesNotContain("marker-token");
+    assertThat(Files.readString(file()))
+        .contains("token=masked-")
+        .doesNotContain("marker-token", "marker-path", "marker-query");
   }
 
   @Test

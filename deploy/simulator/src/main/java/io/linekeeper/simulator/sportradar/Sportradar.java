@@ -67,6 +67,10 @@ public final class Sportradar extends SportradarApi {
     return gameOf(gameId).plays.add(nowMs);
   }
 
+  public boolean isInPlay(League league, String gameId) {
+    return games(league, "inprogress").stream().anyMatch(game -> game.id().equals(gameId));
+  }
+
   public void finishGame(String gameId, long nowMs) {
     gameOf(gameId).finish(nowMs);
   }

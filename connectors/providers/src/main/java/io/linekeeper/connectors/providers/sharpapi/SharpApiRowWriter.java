@@ -169,6 +169,10 @@ final class SharpApiRowWriter {
         context.table(channel.id).reject("it has no " + channel.keyField, id.slice());
       } else {
         put(channel, Change.removal(key));
+        if (!key.equals(name)) {
+          // The item that was meant may be one that we never held, and this one its sibling.
+          context.table(channel.id).auditSoon();
+        }
       }
     }
   }

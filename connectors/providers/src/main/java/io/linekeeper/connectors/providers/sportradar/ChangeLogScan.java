@@ -84,6 +84,7 @@ final class ChangeLogScan implements Scan {
   public void read(Reply reply, Output out) throws IOException {
     boolean mayNotHaveBegun = days.remove().isAfter(ScheduleScan.day(nowMs - DAY_START_MS));
     if (reply.status() == 404 && mayNotHaveBegun) {
+      SportradarError.requireOwn(reply);
       return;
     }
     Json page = SportradarError.pageOf(reply, out, nowMs);

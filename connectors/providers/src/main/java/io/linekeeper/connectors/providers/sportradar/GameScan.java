@@ -129,7 +129,7 @@ final class GameScan implements Scan {
 
   private void onMissing() {
     boolean due = game.over || game.activeAtMs <= beganAtMs;
-    if (due && intercepted && !mayLackRows) {
+    if (due && intercepted) {
       throw new UnreadableException(
           "the HTTP 404 for game " + game.id + " is not in the provider's words; check any proxy");
     }
@@ -235,6 +235,7 @@ final class GameScan implements Scan {
   private void readRound(Reply reply, Output out, String number) throws IOException {
     boolean strokePlay = new GameListing(gameFields, 0).isStrokePlay();
     if (!strokePlay && (reply.status() == 404 || reply.status() == 400)) {
+      SportradarError.requireOwn(reply);
       return;
     }
     try {

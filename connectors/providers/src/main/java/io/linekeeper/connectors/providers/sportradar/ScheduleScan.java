@@ -141,6 +141,8 @@ final class ScheduleScan implements Scan {
       } else if (!page.optional()) {
         throw new IOException(
             "the schedule was not found (HTTP 404); check rest-version and base-url");
+      } else {
+        SportradarError.requireOwn(reply);
       }
     } catch (IOException | UnreadableException e) {
       // In an outage every page fails, and each would cost a request.

@@ -63,10 +63,17 @@ enum SportradarError {
     return status == 401 || status == 403 ? UNAUTHORIZED : BAD_REQUEST;
   }
 
-  /** Whether the body is a web page that is not the provider's, and so says nothing of a game. */
+  /** Whether the body is text that is not the provider's, and so says nothing of what exists. */
   static boolean isProxysPage(Reply reply) {
-    String words = reply.excerpt().toLowerCase(Locale.ROOT);
-    return words.stripLeading().startsWith("<") && !OWN_WORDS.matcher(words).find();
+    String words = reply.excerpt().toLowerCase(Locale.ROOT).strip();
+    return !words.isEmpty() && !words.startsWith("{") && !OWN_WORDS.matcher(words).find();
+  }
+
+  /** Call it before a refusal is taken to mean that there is no such page. */
+  static void requireOwn(Reply refusal) throws IOException {
+    if (isProxysPage(refusal)) {
+      throw new IOException(REFUSED.detail(refusal.status()));
+    }
   }
 
   /** Whether a page that failed with this status says nothing about the next page. */

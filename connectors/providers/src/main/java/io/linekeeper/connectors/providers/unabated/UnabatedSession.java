@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,8 @@ final class UnabatedSession implements Session {
 
   /** Far above the provider's 32 characters, and below any server's limit on a header. */
   private static final int MAX_ID_CHARS = 1024;
+
+  private static final int SHORTEST_TOKEN_CHARS = 8;
 
   private final UnabatedFeed feed;
   private final SessionContext context;
@@ -136,10 +139,16 @@ final class UnabatedSession implements Session {
       refusals.onConnectRefused(Refusal.of(reply));
       return;
     }
+    Json offered = Json.MISSING;
     URI streamUrl;
     try {
-      streamUrl = resolve(RestEnvelope.data(reply).get("streamUrl"));
+      offered = RestEnvelope.data(reply).get("streamUrl");
+      streamUrl = resolve(offered);
     } catch (UnreadableException e) {
+      // Any long part of a URL that we do not understand may be its token.
+      Stream.of(offered.textOr("").replaceFirst("^\\w+://[^/?]*", "").split("[/?&=#;]", -1))
+          .filter(part -> part.length() >= SHORTEST_TOKEN_CHARS)
+          .forEach(context::conceal);
       wire.reconnect("subscribe", "Unabated made no subscription: " + e.getMessage() + ".");
       return;
     }

@@ -357,6 +357,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   @Override
   public void resumed() {
     if (take(Transition.READY)) {
+      exchanges = 0;
       whileDown = ABOUT_TO_CONNECT;
     }
     onHoldChanged();
@@ -364,7 +365,10 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
 
   @Override
   public void reconnect(String reason, String detail) {
+    ChannelStatus before = whileDown;
     if (endAttempt(Transition.FAIL, new ChannelStatus(LinkState.DOWN, reason, detail))) {
+      // A try that fails on the way has not shown that the provider would now serve us.
+      whileDown = before.link() == LinkState.HALTED ? before : whileDown;
       retryAtMs = clock.now() + backoff.nextDelayMs();
       environment.counters().add("reconnects", reason);
     }
