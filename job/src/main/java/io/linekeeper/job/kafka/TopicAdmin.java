@@ -150,7 +150,8 @@ public final class TopicAdmin implements AutoCloseable {
   }
 
   /**
-   * How long the topic itself keeps records, whatever the configuration says; negative for ever.
+   * How long the topic itself keeps records, whatever the configuration says; negative for ever,
+   * and zero if there is no such topic.
    */
   public long retentionMs(String topic) {
     if (!succeeds(

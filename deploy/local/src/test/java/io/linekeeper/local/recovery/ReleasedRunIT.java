@@ -213,6 +213,13 @@ class ReleasedRunIT {
     for (JsonNode table : List.of(rows, expected)) {
       table.findParents("reference").forEach(team -> ((ObjectNode) team).remove("reference"));
     }
+    // A released job let the stream drop this label, which is now kept or put back.
+    for (Map.Entry<String, JsonNode> row : rows.properties()) {
+      if (!expected.path(row.getKey()).path("market").has("sideName")
+          && row.getValue().get("market") instanceof ObjectNode market) {
+        market.remove("sideName");
+      }
+    }
     assertThat(rows).isNotEmpty().isEqualTo(expected);
   }
 

@@ -97,10 +97,13 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
 
   @Override
   public Json reload(Json held, Json scanned) {
-    return held.isMissing()
-        ? scanned
-        : RowEquivalence.orHeld(
-            held, scanned.with(MARKET, MarketRules.fill(held.get(MARKET), scanned.get(MARKET))));
+    if (held.isMissing()) {
+      return scanned;
+    }
+    // A label alone is no reason to give up the fields that only the stream has.
+    Json row = withLabels(held, scanned);
+    return RowEquivalence.orHeld(
+        row, scanned.with(MARKET, MarketRules.fill(row.get(MARKET), scanned.get(MARKET))));
   }
 
   @Override
@@ -112,6 +115,10 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
         row = row.with(name, scanned.get(name));
       }
     }
+    return withLabels(row, scanned);
+  }
+
+  private static Json withLabels(Json row, Json scanned) {
     Json market = MarketRules.withLabels(row.get(MARKET), scanned.get(MARKET));
     return market.equals(row.get(MARKET)) ? row : row.with(MARKET, market);
   }
