@@ -32,6 +32,7 @@ class EveryChannelIT {
           TransportFault.SERVER_ERROR,
           SharpApiFault.CURSOR_EXPIRED,
           SharpApiFault.FALSE_EMPTY_PAGE,
+          SharpApiFault.WAIT_IN_BODY,
           UnabatedFault.SUCCESS_FALSE,
           SportradarFault.OVER_QPS);
 

@@ -130,8 +130,8 @@ class ReleasedRunIT {
     replay(run, scenario);
 
     for (Feed feed : feeds) {
-      assertThat(Mirror.table(replayed(feed)))
-          .isEqualTo(Mirror.table(scenario.read(feed.mirror().topic())));
+      JsonNode live = tableOf(scenario.read(feed.mirror().topic()));
+      assertThat(withoutNulls(tableOf(replayed(feed)))).isEqualTo(withoutNulls(live));
     }
     feeds.subList(1, 3).forEach(feed -> assertScoped(feed, replayed(feed)));
   }
@@ -207,8 +207,7 @@ class ReleasedRunIT {
   }
 
   private static void assertRows(List<Seen> records, JsonNode expected) throws IOException {
-    ObjectMapper json = new ObjectMapper();
-    JsonNode rows = json.readTree(json.writeValueAsString(Mirror.table(records)));
+    JsonNode rows = tableOf(records);
     // Only Sportradar's REST has this field, so a scan adds it to a play that was streamed.
     for (JsonNode table : List.of(rows, expected)) {
       table.findParents("reference").forEach(team -> ((ObjectNode) team).remove("reference"));
@@ -220,7 +219,25 @@ class ReleasedRunIT {
         market.remove("sideName");
       }
     }
-    assertThat(rows).isNotEmpty().isEqualTo(expected);
+    assertThat(withoutNulls(rows)).isNotEmpty().isEqualTo(withoutNulls(expected));
+  }
+
+  private static JsonNode tableOf(List<Seen> records) throws IOException {
+    ObjectMapper json = new ObjectMapper();
+    return json.readTree(json.writeValueAsString(Mirror.table(records)));
+  }
+
+  /**
+   * Unabated's stream writes null where REST leaves a field out. A repeat in the stream's spelling
+   * made a released job publish it, because it also lacked the label; now the held row stays.
+   */
+  private static JsonNode withoutNulls(JsonNode table) {
+    for (String name : List.of("liquidity", "freshnessExpiresAt", "personId")) {
+      table.findParents(name).stream()
+          .filter(parent -> parent.get(name).isNull())
+          .forEach(parent -> ((ObjectNode) parent).remove(name));
+    }
+    return table;
   }
 
   private static void replay(ReleasedRun run, Scenario scenario) throws IOException {
