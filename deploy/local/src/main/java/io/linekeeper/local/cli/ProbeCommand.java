@@ -112,7 +112,9 @@ final class ProbeCommand extends Subcommand {
                 .orElse(0);
     if (forMs < neededMs) {
       terminal()
-          .warn("That is less than twice rest-lag, so REST may not be compared with the stream.");
+          .warn(
+              "That is less than twice the lag that REST may have, so it may not be compared with the stream. To be sure, give --for %ds."
+                  .formatted(neededMs / 1000 + 1));
     }
     if (feed.maxStreams() != Integer.MAX_VALUE) {
       terminal()

@@ -63,6 +63,10 @@ final class Recording {
 
   private static IOException unreadable(Path file, String cause) {
     return new IOException(
-        "Cannot serve " + file + ": " + cause + ". Give a recording of a Push events stream.");
+        "Cannot serve "
+            + file
+            + ": "
+            + cause
+            + ". Give an uncompressed file from probe --record, or a capture of Sportradar's Push events.");
   }
 }
