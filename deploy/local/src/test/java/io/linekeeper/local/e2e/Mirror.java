@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.local.e2e.Watcher.Seen;
 import io.linekeeper.simulator.Json;
 import java.util.ArrayList;
@@ -204,8 +205,28 @@ public record Mirror(Feed feed, String channel) {
 
   private Map<String, JsonNode> assertTrueSince(long pausedAtMs) {
     Map<String, JsonNode> table = table(recordsSettledSince(pausedAtMs));
-    assertNone(feed.provider().differences(channel, table));
+    assertNone(feed.provider().differences(channel, withTrueTimestamps(table)));
     return table;
+  }
+
+  /**
+   * A SharpAPI price can move and move back during a gap. The page that repairs it then differs
+   * only in its timestamp, which by design is not worth a record.
+   */
+  private Map<String, JsonNode> withTrueTimestamps(Map<String, JsonNode> table) {
+    if (!channel.equals("odds")) {
+      return table;
+    }
+    Map<String, JsonNode> rows = new LinkedHashMap<>(table);
+    feed.provider()
+        .table(channel)
+        .forEach(
+            (key, truth) -> {
+              if (rows.get(key) instanceof ObjectNode row && row.has("timestamp")) {
+                rows.put(key, row.deepCopy().set("timestamp", truth.get("timestamp")));
+              }
+            });
+    return rows;
   }
 
   private static long lastFrameAt(JsonNode status) {
