@@ -18,7 +18,7 @@ feeds:
     base-url: http://simulator:8090
     allow-plain-http: true
     leagues: [nba]
-    channels: [lines, events, sources]
+    channels: [lines, events, teams, sources]
     rest-lag: 2s
     requests-per-minute: 1200
   nba-plays:

@@ -15,6 +15,7 @@ feeds:
     api-key: ${env:SIMULATOR_KEY}
     base-url: http://127.0.0.1:8090
     leagues: [nba]
+    channels: [lines, events, teams, sources]
     rest-lag: 2s
     requests-per-minute: 1200
   nba-plays:

@@ -8,7 +8,7 @@ import java.util.List;
  * @param restLagMs how far REST may trail the stream
  * @param heartbeatMs the time between heartbeats, or 0 for each provider's real interval
  * @param historyLimit how many changes each channel remembers, which must span the REST lag
- * @param teamNames home and away of the first games; invented names fill the rest
+ * @param teamNames home and away of the first games; the NBA's teams fill the rest
  */
 public record SimulatorOptions(
     long seed,

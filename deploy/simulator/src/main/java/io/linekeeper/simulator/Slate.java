@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 
-/** The invented games and the books that price them; the same for every provider of one seed. */
+/**
+ * The invented games and the books that price them; the same for every provider of one seed. The
+ * teams are the NBA's, so that a consumer can match a game across providers.
+ */
 public record Slate(List<Game> games, List<Book> books) {
   /** The three markets that every book offers on every game, each with two sides. */
   public enum Market {
@@ -44,50 +47,45 @@ public record Slate(List<Game> games, List<Book> books) {
     }
   }
 
-  /** One sportsbook; ids count from 1. */
+  /** One book. A slate's ids count from 1. */
   public record Book(int id, String name) {
     public String slug() {
       return name.toLowerCase(Locale.ROOT).replace(" ", "");
     }
   }
 
-  private static final List<String> TOWNS =
+  private static final List<String> TEAMS =
       List.of(
-          "Ashford",
-          "Brightwater",
-          "Cedar Falls",
-          "Dunmore",
-          "Eastvale",
-          "Foxhollow",
-          "Granite Bay",
-          "Highmoor",
-          "Ironwood",
-          "Juniper",
-          "Kingsport",
-          "Lakemont",
-          "Montañera",
-          "Northgate",
-          "Oakhaven",
-          "Port Ellis");
-  private static final List<String> MASCOTS =
-      List.of(
-          "Comets",
-          "Otters",
-          "Miners",
-          "Herons",
-          "Bison",
-          "Pilots",
-          "Lynx",
-          "Mariners",
-          "Falcons",
-          "Stags",
-          "Wardens",
-          "Cyclones",
-          "Badgers",
-          "Foundry",
-          "Vipers",
-          "Sparks",
-          "Ravens");
+          "Boston Celtics",
+          "New York Knicks",
+          "Denver Nuggets",
+          "Los Angeles Lakers",
+          "Miami Heat",
+          "Chicago Bulls",
+          "Golden State Warriors",
+          "Phoenix Suns",
+          "Milwaukee Bucks",
+          "Philadelphia 76ers",
+          "Dallas Mavericks",
+          "Oklahoma City Thunder",
+          "Cleveland Cavaliers",
+          "Toronto Raptors",
+          "Portland Trail Blazers",
+          "Minnesota Timberwolves",
+          "Atlanta Hawks",
+          "Brooklyn Nets",
+          "Houston Rockets",
+          "San Antonio Spurs",
+          "Indiana Pacers",
+          "Detroit Pistons",
+          "Sacramento Kings",
+          "Los Angeles Clippers",
+          "Orlando Magic",
+          "Charlotte Hornets",
+          "Memphis Grizzlies",
+          "Utah Jazz",
+          "Washington Wizards",
+          "New Orleans Pelicans");
   private static final List<String> BOOKS =
       List.of(
           "FanDuel", "Pinnacle", "DraftKings", "BetMGM", "Caesars", "Circa", "BetRivers", "Bovada");
@@ -116,9 +114,9 @@ public record Slate(List<Game> games, List<Book> books) {
     if (index < options.teamNames().size()) {
       return options.teamNames().get(index);
     }
-    // The two lists' lengths share no factor, so every pair comes up before any repeats.
-    int round = index / (TOWNS.size() * MASCOTS.size());
-    String name = TOWNS.get(index % TOWNS.size()) + " " + MASCOTS.get(index % MASCOTS.size());
+    // A slate of more than 15 games goes on with "Boston Celtics 2", which is no real team.
+    int round = index / TEAMS.size();
+    String name = TEAMS.get(index % TEAMS.size());
     return round == 0 ? name : name + " " + (round + 1);
   }
 }

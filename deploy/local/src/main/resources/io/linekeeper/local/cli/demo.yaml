@@ -15,7 +15,7 @@ feeds:
     api-key: '${file:KEY_FILE}'
     base-url: BASE_URL
     leagues: [nba]
-    channels: [lines, events, sources]
+    channels: [lines, events, teams, sources]
     rest-lag: 2s
     requests-per-minute: 1200
   nba-plays:

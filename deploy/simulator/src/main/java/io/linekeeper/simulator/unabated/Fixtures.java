@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.Slate;
 import io.linekeeper.simulator.TrueTable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,8 @@ final class Fixtures {
   private static final List<String> FIRST_NAMES = List.of("Ada", "Noé", "Imre", "Tomás", "Kai");
   private static final List<String> LAST_NAMES = List.of("Quill", "Brandão", "Okoro", "Vance");
   private static final List<String> POSITIONS = List.of("G", "F", "C");
+  private static final long HALF_HOUR_MS = 1_800_000;
+  private static final long DELAY_MS = 300_000;
 
   private final Map<Integer, List<Fixture>> byLeague = new HashMap<>();
   private final Versions versions = new Versions();
@@ -80,8 +83,11 @@ final class Fixtures {
             side.put("score", side.path("score").asInt() + 1 + random.nextInt(3));
             event.put("gameClock", random.nextInt(12) + ":" + (10 + random.nextInt(50)));
           } else {
-            long hourMs = 3_600_000;
-            event.put("eventStart", Versions.timestamp((nowMs / hourMs + 2) * hourMs));
+            // It stays in its half hour, and so on the date that the other providers give it.
+            long startMs = Instant.parse(event.path("eventStart").asText()).toEpochMilli();
+            long pastMs = startMs % HALF_HOUR_MS;
+            long movedMs = startMs - pastMs + (pastMs + DELAY_MS) % HALF_HOUR_MS;
+            event.put("eventStart", Versions.timestamp(movedMs));
           }
         },
         nowMs);

@@ -251,7 +251,7 @@ final class Lines {
     byMarket.put(opening.marketKey(), listing);
     List<ObjectNode> lines = new ArrayList<>();
     for (Slate.Book book : books) {
-      boolean exchange = book.id() > 1 && book.id() == books.size();
+      boolean exchange = books.size() > 1 && book.equals(books.get(books.size() - 1));
       ObjectNode line =
           Json.object()
               .put("marketId", opening.market().path("id").asLong())

@@ -10,11 +10,15 @@ import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.Request;
 import io.linekeeper.simulator.SimulatorOptions;
 import io.linekeeper.simulator.TransportFault;
+import io.linekeeper.simulator.sharpapi.SharpApi;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -57,6 +61,31 @@ class UnabatedTest {
     assertThat(provider.differences("sources", list("/market/nba/props/sources", "id"))).isEmpty();
     assertThat(provider.differences("teams", list("/team/nba", "id"))).isEmpty();
     assertThat(provider.differences("players", list("/player/nba", "id"))).isEmpty();
+  }
+
+  @Test
+  void aStartThatMovesKeepsTheTeamsAndHalfHourThatSharpApiGives() {
+    var sharp = new SharpApi(SimulatorOptions.tiny(1), nowMs).table("odds").values();
+    List<String> games = new ArrayList<>();
+    for (JsonNode row : sharp) {
+      String name = row.get("away_team").asText() + " @ " + row.get("home_team").asText();
+      games.add(name + halfHour(row.get("event_start_time")));
+    }
+    Set<JsonNode> starts = new HashSet<>();
+
+    for (int i = 0; i < 100; i++) {
+      step(20);
+      for (JsonNode event : list("/event/nba/upcoming", "eventId").values()) {
+        starts.add(event.get("eventStart"));
+        assertThat(event.get("name").asText() + halfHour(event.get("eventStart"))).isIn(games);
+      }
+    }
+
+    assertThat(starts).hasSizeGreaterThan(4);
+  }
+
+  private static long halfHour(JsonNode time) {
+    return Instant.parse(time.asText()).getEpochSecond() / 1_800;
   }
 
   @Test
