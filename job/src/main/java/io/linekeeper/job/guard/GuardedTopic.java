@@ -11,6 +11,10 @@ import io.linekeeper.connectors.api.TopicId;
  */
 public record GuardedTopic(
     TopicId id, RowRules rules, boolean repairable, String name, String rejectsName) {
+  GuardedTopic withRules(RowRules others) {
+    return new GuardedTopic(id, others, repairable, name, rejectsName);
+  }
+
   public static GuardedTopic of(Feed feed, TopicId id, String name, String rejectsName) {
     boolean repairable =
         feed.connections().stream()

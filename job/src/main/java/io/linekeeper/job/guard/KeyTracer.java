@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Runs the guard over a connection's journal for one key, and tells what it decides. No decision on
  * a key depends on another key's row, so the other keys' changes are left out.
  *
- * <p>The journal lacks what the guard held at its start, and what each restart read back. From such
- * a point the verdicts are uncertain, until the key has been given whole in a way that nothing
- * earlier could overrule.
+ * <p>The journal lacks what the guard held at its start, and may lack the last events before a
+ * restart. From such a point the verdicts are uncertain, until the key has been read back, or given
+ * whole in a way that nothing earlier could overrule.
  */
 public final class KeyTracer {
   /** What the guard did. */
@@ -36,6 +36,8 @@ public final class KeyTracer {
     APPLIED,
     /** A later change of the same batch followed, and only their sum is published. */
     FOLDED,
+    /** A start took its last record in the topic as the held row. */
+    READ_BACK,
     UNCHANGED,
     REFUSED,
     /** It waits for the end of its scan. */
@@ -92,6 +94,9 @@ public final class KeyTracer {
   private boolean sawStatus;
   private boolean sawRestore;
 
+  /** Whether the open read-back has met the key. */
+  private boolean wasReadBack;
+
   /** The journal may lack something from before this time that matters to the key; or zero. */
   private long uncertainBeforeMs;
 
@@ -122,9 +127,17 @@ public final class KeyTracer {
     }
     if (event instanceof Event.Rows frame) {
       List<Batch> own = ownChanges(frame);
-      if (!own.isEmpty()) {
+      if (!own.isEmpty() && frame.origin() == Origin.READ_BACK) {
+        guard.accept(frame.withBatches(own));
+        wasReadBack = !topic.rules().appendOnly();
+      } else if (!own.isEmpty()) {
         trace(frame.withBatches(own));
       }
+    } else if (event instanceof Event.End && wasReadBack) {
+      guard.accept(event);
+      wasReadBack = false;
+      uncertainBeforeMs = 0;
+      listener.step(new Step(event, null, Verdict.READ_BACK, null, rows.load(key).row, true));
     } else {
       trace(event);
     }
@@ -143,6 +156,7 @@ public final class KeyTracer {
     } else {
       why = next.position() == 1 ? Break.RESTART : Break.HOLE;
     }
+    wasReadBack = false;
     uncertainBeforeMs = why == Break.FIRST_START ? 0 : next.event().at();
     listener.interrupted(next.event().at(), why);
   }

@@ -7,18 +7,22 @@ import io.linekeeper.connectors.api.Version;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ScanKind;
 import io.linekeeper.schema.format.StateFormats;
+import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
 import io.linekeeper.schema.state.PendingUpdates;
 import io.linekeeper.schema.state.ShardState;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * The guard's side of read-back: makes each key's last record in Kafka its held row, and publishes
  * nothing for it. After a crash Kafka is ahead of the restored state, and it is Kafka that
- * consumers have seen.
+ * consumers have seen. A replay takes the same rows from the journal, and publishes those that its
+ * own topic lacks.
  */
 final class ReadBackApplier {
   private final ShardState state;
@@ -29,6 +33,11 @@ final class ReadBackApplier {
 
   /** Keys whose last record withdraws a row that the provider may still have. */
   private final Set<String> withdrawnKeys = new HashSet<>();
+
+  /** In a replay, a checksum of what its own topic has for each key that read-back has changed. */
+  private final Map<String, byte[]> replayed = new LinkedHashMap<>();
+
+  private boolean replaying;
 
   ReadBackApplier(
       ShardState state,
@@ -43,6 +52,15 @@ final class ReadBackApplier {
     this.reporter = reporter;
   }
 
+  /** From now on, what is read back is of another topic than the one that is written. */
+  void beginReplay() {
+    replaying = true;
+  }
+
+  boolean isReplaying() {
+    return replaying;
+  }
+
   void accept(Change change, long at) {
     if (change.kind() == Change.Kind.FOREIGN) {
       state.foreignKeys.add(change.key());
@@ -55,7 +73,7 @@ final class ReadBackApplier {
     } else {
       withdrawnKeys.remove(change.key());
     }
-    RowCache.Entry entry = rows.load(change.key());
+    RowCache.Entry entry = loadToChange(change.key());
     HeldRow held = entry.row;
     // A writer's clock may have run ahead of ours, and REST never overrules a future update.
     adopted.touchedAt = Math.min(at, Math.max(adopted.touchedAt, held.touchedAt));
@@ -68,7 +86,7 @@ final class ReadBackApplier {
     adopted.wholeAt = Math.min(at, adopted.provenAt);
     // The cursor is as old as the checkpoint, so a replay can be behind the topic.
     adopted.aheadUntil = at;
-    if (adopted.shownDoubt != null) {
+    if (adopted.shownDoubt != null && adopted.shownDoubt != Doubt.SHARED_ID) {
       adopted.pending = PendingUpdates.since(adopted.shownDoubt, at, at);
     }
     if (held.shown != null && Arrays.equals(held.shown, adopted.body)) {
@@ -85,6 +103,7 @@ final class ReadBackApplier {
     for (String key : state.foreignKeys) {
       RowCache.Entry entry = forgetBody(key, HeldRow.Standing.WITHHELD, at);
       publisher.withdraw(key, entry.row);
+      replayed.remove(key);
       reporter.gap(
           entry.row.scope,
           GapReason.READ_BACK,
@@ -118,10 +137,32 @@ final class ReadBackApplier {
         cache.trim();
       }
     }
+    // The crash may have kept a row from the journal and not from its topic, or the reverse.
+    replayed.forEach(
+        (key, written) -> {
+          HeldRow row = rows.load(key).row;
+          if (!Arrays.equals(checksum(key, row), written)) {
+            publisher.rewrite(key, row);
+          }
+          cache.trim();
+        });
+    replayed.clear();
+  }
+
+  private RowCache.Entry loadToChange(String key) {
+    RowCache.Entry entry = rows.load(key);
+    if (replaying) {
+      replayed.computeIfAbsent(key, same -> checksum(key, entry.row));
+    }
+    return entry;
+  }
+
+  private byte[] checksum(String key, HeldRow row) {
+    return EnvelopeCodec.checksum(key, publisher.lastRecord(key, row).value()).body().toArray();
   }
 
   private RowCache.Entry forgetBody(String key, HeldRow.Standing standing, long at) {
-    RowCache.Entry entry = rows.load(key);
+    RowCache.Entry entry = loadToChange(key);
     entry.row.body = null;
     entry.row.shown = null;
     entry.row.lack = 0;

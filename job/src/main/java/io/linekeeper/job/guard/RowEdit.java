@@ -34,6 +34,12 @@ final class RowEdit {
   /** A partial update came with no row to apply to, and nothing since has made up for it. */
   boolean orphaned;
 
+  /** The key stands for two things; see {@link SharedIdDetector}. */
+  boolean sharesId;
+
+  /** How one of the provider's rules has failed on this key; null if none has. */
+  @Nullable String ruleFailure;
+
   RowEdit(RowCache.Entry entry) {
     this.entry = entry;
     this.row = entry.row;
@@ -45,6 +51,7 @@ final class RowEdit {
             : HeldRow.Standing.ABSENT;
     this.context = row.context;
     this.provenAt = row.provenAt;
+    this.sharesId = row.body != null && row.shownDoubt == Doubt.SHARED_ID;
   }
 
   boolean wasRemovedByProvider() {
@@ -70,6 +77,7 @@ final class RowEdit {
   void remove(HeldRow.Standing why, String scope) {
     body = Json.MISSING;
     removal = why;
+    sharesId = false;
     row.pending = null;
     accept(scope);
   }

@@ -49,10 +49,8 @@ final class RowPublisher {
     Json visible = edit.body.isMissing() ? Json.MISSING : rules.visible(edit.body);
     row.body = edit.body.isMissing() ? null : edit.body.slice().toArray();
     row.shown = visible.isMissing() || visible.equals(edit.body) ? null : visible.slice().toArray();
-    Doubt doubt =
-        priced || row.shownDoubt != null || row.doubt() == Doubt.PARTIAL_UPDATE
-            ? row.doubt()
-            : null;
+    boolean shown = priced || row.shownDoubt != null || row.doubt() == Doubt.PARTIAL_UPDATE;
+    Doubt doubt = edit.sharesId ? Doubt.SHARED_ID : shown ? row.doubt() : null;
     // A row from REST has no provenAt, and would stay untrusted while another is withdrawn.
     boolean gainsProof =
         origin == Origin.SNAPSHOT

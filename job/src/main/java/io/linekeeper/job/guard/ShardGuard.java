@@ -4,7 +4,6 @@ import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.DriftRules;
 import io.linekeeper.connectors.api.GapReason;
 import io.linekeeper.connectors.api.Origin;
-import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
@@ -42,7 +41,7 @@ final class ShardGuard {
   private static final long APPENDED_MARK_MS = 10 * 60_000;
 
   private final TopicId topic;
-  private final RowRules rules;
+  private final GuardedRules rules;
   private final ScanRules scanRules;
   private final DriftRules driftRules;
   private final ShardState state;
@@ -53,11 +52,15 @@ final class ShardGuard {
   private final ShardReporter reporter;
   private final OpenGaps gaps;
   private final MissedChangeDetector missedChanges;
+  private final SharedIdDetector sharedIds;
   private final StreamArbiter stream;
   private final ScanArbiter pages;
   private final ReadBackApplier readBack;
   private @Nullable TopicComparison comparison;
   private long at;
+
+  /** In a replay, every row that it has appended since this time still has its mark. */
+  private long marksReachBackTo;
 
   ShardGuard(
       GuardedTopic topic,
@@ -67,20 +70,23 @@ final class ShardGuard {
       GuardOutput output) {
     Counters counters = output.counters(topic.id());
     this.topic = topic.id();
-    this.rules = topic.rules();
+    this.rules = new GuardedRules(topic.rules());
     this.scanRules = ScanRules.of(rules);
     this.driftRules = DriftRules.of(rules);
     this.state = state;
     this.cache = cache;
     this.rows = rows;
     this.output = output;
-    this.publisher = new RowPublisher(topic, state, output);
+    this.publisher = new RowPublisher(topic.withRules(rules), state, output);
     this.reporter = new ShardReporter(topic.id(), output, publisher);
     this.gaps = new OpenGaps(state);
     this.missedChanges = new MissedChangeDetector(rules, reporter);
-    this.stream = new StreamArbiter(topic, gaps, counters, reporter);
+    this.sharedIds = new SharedIdDetector(scanRules, reporter);
+    this.stream = new StreamArbiter(topic.withRules(rules), gaps, counters, reporter);
     this.pages = new ScanArbiter(rules, gaps, missedChanges, counters, reporter);
     this.readBack = new ReadBackApplier(state, cache, rows, publisher, reporter);
+    // The publisher has asked about an empty row, which no provider sent.
+    rules.takeFailure();
   }
 
   void accept(Event event) {
@@ -107,7 +113,9 @@ final class ShardGuard {
     } else if (event instanceof Event.Retain retain) {
       retain(Set.copyOf(retain.scopes()));
     } else if (event instanceof Event.Anchor anchor) {
-      expireMarks(anchor.marksBefore() - (rules.appendOnly() ? APPENDED_MARK_MS : 0));
+      long before = anchor.marksBefore() - (rules.appendOnly() ? APPENDED_MARK_MS : 0);
+      marksReachBackTo = Math.max(marksReachBackTo, before);
+      expireMarks(before);
       rows.anchor();
     } else if (event instanceof Event.Check check) {
       if (check.ends() && comparison != null) {
@@ -117,9 +125,12 @@ final class ShardGuard {
           check.ends() ? null : new TopicComparison(rows, publisher, reporter, check.durableAt());
     } else if (event instanceof Event.Republish) {
       republish();
+      marksReachBackTo = at;
+      readBack.beginReplay();
     } else if (event instanceof Event.Reject reject) {
       publisher.reject(reject);
     }
+    reportRuleFailure();
     cache.trim();
     reporter.report();
   }
@@ -149,10 +160,13 @@ final class ShardGuard {
       } else {
         RowEdit edit = edits.computeIfAbsent(change.key(), key -> new RowEdit(rows.load(key)));
         if (event.origin() != Origin.REPAIR) {
-          missedChanges.onStreamed(change);
-          stream.accept(edit, change, event, snapshot);
+          acceptStreamed(edit, change, event, snapshot);
         } else if (state.scans.get(change.scope()) != null) {
-          pages.accept(edit, change, state.scans.get(change.scope()), at);
+          acceptPaged(edit, change, state.scans.get(change.scope()));
+        }
+        if (rules.hasFailed()) {
+          edit.place(change.scope());
+          edit.ruleFailure = rules.takeFailure();
         }
       }
     }
@@ -161,7 +175,56 @@ final class ShardGuard {
     }
   }
 
+  private void acceptStreamed(
+      RowEdit edit, Change change, Event.Rows frame, Event.@Nullable Begin snapshot) {
+    missedChanges.onStreamed(change);
+    sharedIds.inspect(edit, change, frame.origin() == Origin.SNAPSHOT ? snapshot : null);
+    if (edit.sharesId && change.kind() == Change.Kind.PATCH && snapshot == null) {
+      // It may be meant for the other thing. During a snapshot it may be the key's only one.
+      output.counters(topic).add("refusedUpdates", Doubt.SHARED_ID.word);
+    } else {
+      stream.accept(edit, change, frame, snapshot);
+    }
+  }
+
+  private void acceptPaged(RowEdit edit, Change change, Event.Begin scan) {
+    sharedIds.inspect(edit, change, scan);
+    if (edit.sharesId && edit.row.pending == null && change.kind().hasRow()) {
+      // The row would go to and fro between the two things at every audit.
+      edit.row.seenAt = scan.at();
+      output.counters(topic).add("refusedUpdates", Doubt.SHARED_ID.word);
+    } else {
+      pages.accept(edit, change, scan, at);
+    }
+  }
+
+  /** A row on which a rule has failed is withdrawn, like one that cannot be read. */
   private void settle(RowEdit edit, Origin origin) {
+    if (edit.ruleFailure == null && !rules.hasFailed()) {
+      publish(edit, origin);
+    }
+    String failure = rules.hasFailed() ? rules.takeFailure() : edit.ruleFailure;
+    if (failure != null) {
+      if (edit.removal != HeldRow.Standing.UNREADABLE) {
+        reporter.ruleFailed(edit.entry.key, failure);
+        reporter.chore(edit.row.scope);
+      }
+      edit.remove(HeldRow.Standing.UNREADABLE, edit.row.scope);
+      publish(edit, origin);
+      rules.takeFailure();
+    }
+  }
+
+  /** A failure that is of no one key, as in a sweep, may have left any row wrong. */
+  private void reportRuleFailure() {
+    String failure = rules.takeFailure();
+    if (failure != null) {
+      reporter.gap(
+          Scope.WHOLE, GapReason.UNREADABLE, "A rule of the provider has failed: " + failure);
+    }
+  }
+
+  private void publish(RowEdit edit, Origin origin) {
     HeldRow row = edit.row;
     Doubt doubt = row.doubt();
     if (origin == Origin.SNAPSHOT) {
@@ -220,6 +283,9 @@ final class ShardGuard {
       mark.row.receivedAt = at;
       if (adopted == null) {
         publisher.publish(change.key(), mark.row, Json.trusted(change.body()));
+      } else if (readBack.isReplaying() && adopted.receivedAt > marksReachBackTo) {
+        // It reached its topic, and the crash kept it from the journal.
+        publisher.rewrite(change.key(), adopted);
       }
       rows.changed(mark);
     }
@@ -236,6 +302,7 @@ final class ShardGuard {
     pages.takeWaiting(scan.scope());
     state.scans.remove(scan.scope());
     state.scans.put(scan.scope(), scan);
+    sharedIds.scanBegan(scan, state.scans.values());
   }
 
   private void end(Event.End end) {
@@ -268,18 +335,24 @@ final class ShardGuard {
 
   private void sweep(Event.Begin scan) {
     Predicate<HeldRow> lacking = row -> row.lack != 0 && row.lackScans < MAX_LACK_SCANS;
-    for (String key : rows.select(scan.scope(), row -> isSwept(row, scan) || lacking.test(row))) {
+    boolean snapshot = scan.kind() == ScanKind.SNAPSHOT;
+    Predicate<HeldRow> shared = row -> snapshot && row.shownDoubt == Doubt.SHARED_ID;
+    for (String key : rows.select(scan.scope(), lacking.or(shared).or(row -> isSwept(row, scan)))) {
       edit(
           key,
-          scan.kind() == ScanKind.SNAPSHOT ? Origin.SNAPSHOT : Origin.REPAIR,
+          snapshot ? Origin.SNAPSHOT : Origin.REPAIR,
           edit -> {
             if (!isSwept(edit.row, scan)) {
-              if (++edit.row.lackScans < MAX_LACK_SCANS) {
+              if (lacking.test(edit.row) && ++edit.row.lackScans < MAX_LACK_SCANS) {
                 reporter.chore(edit.row.scope);
+              }
+              if (shared.test(edit.row) && !sharedIds.isStillShared(key)) {
+                edit.sharesId = false;
+                edit.accepted = true;
               }
             } else if (scan.kind() == ScanKind.REST_CORRECTING) {
               pages.keysDiffer(edit, scan);
-            } else if (scan.kind() == ScanKind.SNAPSHOT) {
+            } else if (snapshot) {
               edit.remove(HeldRow.Standing.ABSENT, edit.row.scope);
               edit.row.touchedAt = at;
             } else {
@@ -371,6 +444,7 @@ final class ShardGuard {
   }
 
   private void edit(String key, Origin origin, Consumer<RowEdit> action) {
+    reportRuleFailure();
     RowEdit edit = new RowEdit(rows.load(key));
     action.accept(edit);
     settle(edit, origin);

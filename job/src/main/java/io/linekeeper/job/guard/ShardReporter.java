@@ -2,6 +2,7 @@ package io.linekeeper.job.guard;
 
 import io.linekeeper.connectors.api.GapReason;
 import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.state.Doubt;
 import io.linekeeper.schema.state.HeldRow;
@@ -17,6 +18,8 @@ import java.util.Map;
 final class ShardReporter {
   /** Every shard keeps its own samples. */
   private static final long SAMPLE_EVERY_MS = 10 * 60_000;
+
+  private static final int SAMPLE_BYTES = 16 << 10;
 
   private final TopicId topic;
   private final GuardOutput output;
@@ -101,6 +104,17 @@ final class ShardReporter {
       publisher.reject(
           new Event.Reject(topic, at, "discarded", "A removal names a key that has no row.", key));
     }
+  }
+
+  void sharedId(String key, Json one, Json other) {
+    String detail = "Two different rows have the id " + key + ". The topic has one, in doubt.";
+    String both = Json.array(List.of(one, other)).slice().prefix(SAMPLE_BYTES).toString();
+    publisher.reject(new Event.Reject(topic, at, Doubt.SHARED_ID.word, detail, both));
+  }
+
+  void ruleFailed(String key, String failure) {
+    String detail = "A rule of the provider has failed on this row: " + failure;
+    publisher.reject(new Event.Reject(topic, at, "unreadable", detail, key));
   }
 
   void evidence(Event.Evidence.Kind kind, String scope, long seenAt) {

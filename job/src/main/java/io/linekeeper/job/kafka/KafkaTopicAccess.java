@@ -98,10 +98,7 @@ final class KafkaTopicAccess implements TopicAccess {
     journalRestore();
     disturbedAtClaimMs = ownership.disturbedAtMs();
     endsAtClaim = inbox.takeEnds();
-    ownership
-        .halt()
-        .ifPresent(
-            halt -> driver.halt(String.valueOf(halt.reason()), String.valueOf(halt.detail())));
+    ownership.halt().ifPresent(driver::halt);
     return true;
   }
 

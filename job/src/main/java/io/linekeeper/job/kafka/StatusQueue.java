@@ -100,7 +100,8 @@ final class StatusQueue {
         next.lastFrameAt(),
         union(next.staleBooks(), old.staleBooks()),
         isLive(old) || isLive(next) ? worse.proof() : shared(old.proof(), next.proof()),
-        next.counts());
+        next.counts(),
+        worse.nextTryAt());
   }
 
   private static Status.Proof shared(Status.Proof old, Status.Proof next) {

@@ -57,7 +57,8 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
               new Status.Counts(
                   json.get("doubts").longOr(0),
                   json.get("discarded").longOr(0),
-                  json.get("corrected").longOr(0))),
+                  json.get("corrected").longOr(0)),
+              json.get("nextTryAt").longOr(0)),
           json.get("endOffsets").elements().stream().map(offset -> offset.longOr(0)).toList(),
           json.get("owner").textOr(""));
     } catch (UnreadableException | IllegalArgumentException e) {
@@ -92,6 +93,7 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
         .with("state", Json.of(status.state().word()))
         .with("reason", orNull(status.reason()))
         .with("detail", orNull(status.detail()))
+        .with("nextTryAt", orNull(status.nextTryAt()))
         .with("since", Json.of(status.since()))
         .with("asOf", Json.of(status.asOf()))
         .with("validUntil", Json.of(status.validUntil()))

@@ -248,7 +248,8 @@ public final class Supervisor {
             new Status.Counts(
                 Arrays.stream(shards).mapToLong(Event.Progress::doubts).sum(),
                 drift.discarded(),
-                drift.corrected()));
+                drift.corrected()),
+            link.nextTryAt());
     output.status(published);
   }
 

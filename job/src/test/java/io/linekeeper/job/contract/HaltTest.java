@@ -4,6 +4,8 @@ import static io.linekeeper.job.contract.SharpApiScript.json;
 import static io.linekeeper.job.contract.SharpApiScript.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.job.kafka.StatusRecord;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;
@@ -71,6 +73,7 @@ class HaltTest {
     api.rig.stream().reply(403, REFUSAL);
     String detail = api.status().detail();
     assertThat(detail).endsWith("The next try is at 2027-01-14T22:03:00Z, or at a resync.");
+    assertThat(api.status().nextTryAt() - Rig.START_MS).isBetween(180_000L, 180_999L);
 
     for (int i = 0; i < 3; i++) {
       api.rig.crash(Duration.ofSeconds(10));
@@ -79,6 +82,22 @@ class HaltTest {
     }
 
     assertThat(api.rig.stream().atMs() - Rig.START_MS).isBetween(180_000L, 181_000L);
+  }
+
+  @Test
+  void failoverTakesTheNextTryFromItsFieldWhateverTheDetailSays() {
+    SharpApiScript api = new SharpApiScript("sse");
+    api.rig.stream().reply(403, REFUSAL);
+    Json reworded =
+        new StatusRecord(api.status(), List.of(), "owner")
+            .toJson()
+            .with("detail", Json.of("In other words."))
+            .with("nextTryAt", Json.of(Rig.START_MS + 300_000));
+    api.rig.topics().statuses().add(StatusRecord.parse(reworded.slice().toArray()).status());
+
+    api.rig.crash(Duration.ofSeconds(10));
+
+    assertThat(api.rig.stream().atMs() - Rig.START_MS).isBetween(300_000L, 301_000L);
   }
 
   @Test

@@ -73,8 +73,19 @@ class KeyTracerTest {
     assertThat(trace(journal)).endsWith("HOLE", "PUBLISHED?");
   }
 
+  @Test
+  void aRestartThatReadsTheKeyBackLeavesItsVerdictsCertain() {
+    start(priced(1, 5, 100));
+    unabated.send(priced(1, 9, 109));
+    journal.remove(journal.size() - 1);
+
+    unabated.rig.crash(Duration.ofSeconds(1));
+
+    assertThat(trace(journal)).endsWith("RESTART", "READ_BACK");
+  }
+
   private void start(String... lines) {
-    unabated.rig.job().readJournal(journal::add);
+    unabated.rig.readJournal(journal::add);
     unabated.live(lines);
   }
 

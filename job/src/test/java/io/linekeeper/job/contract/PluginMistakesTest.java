@@ -19,6 +19,7 @@ import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.Session;
 import io.linekeeper.connectors.api.SessionContext;
+import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
@@ -83,6 +84,26 @@ class PluginMistakesTest {
   }
 
   @Test
+  void rowOnWhichARuleThrowsIsWithdrawnAloneAndReportedWithoutTheKey() {
+    Wire stream = rig.stream().accept().event("ready", null, "{}");
+    rig.serve(request -> request.reply(200, "{\"kind\":\"whole\"}"));
+    rig.awaitLive("rows");
+    stream.event("row", null, "{\"id\":\"2\"}");
+
+    stream.event("row", null, "{\"id\":\"2\",\"fail\":\"visible\"}");
+    rig.advance(Duration.ofMillis(500));
+
+    assertThat(rig.topics().rows("rows")).containsOnlyKeys("1");
+    assertThat(rig.topics().status("rows").reason()).isEqualTo("unreadable-row");
+    assertThat(rig.topics().rejects().toString())
+        .contains("IllegalStateException", "failIfAsked")
+        .doesNotContain(Rig.API_KEY);
+    stream.event("row", null, "{\"id\":\"2\"}");
+    rig.awaitLive("rows");
+    assertThat(rig.topics().rows("rows")).containsOnlyKeys("1", "2");
+  }
+
+  @Test
   void streamThatNeverBecomesReadyIsGivenUpThoughChangesCome() {
     Wire stream = rig.stream().accept();
     for (int second = 0; second < 40 && stream.isOpen(); second++) {
@@ -124,7 +145,19 @@ class PluginMistakesTest {
 
     @Override
     public RowRules rules(String channel) {
-      return new RowRules() {};
+      return new RowRules() {
+        @Override
+        public Json visible(Json row) {
+          failIfAsked(row, "visible");
+          return row;
+        }
+      };
+    }
+
+    private static void failIfAsked(Json row, String rule) {
+      if (row.get("fail").textOr("").equals(rule)) {
+        throw new IllegalStateException(Rig.API_KEY);
+      }
     }
 
     @Override
@@ -167,6 +200,15 @@ class PluginMistakesTest {
       switch (frame.event()) {
         case "ready" -> context.wire().ready();
         case "assert" -> throw new AssertionError(context.apiKey());
+        case "row" ->
+            context
+                .table("rows")
+                .put(
+                    Origin.STREAM,
+                    Change.of(
+                        Change.Kind.REPLACE,
+                        frame.json().get("id").textOr(""),
+                        frame.json().slice()));
         default -> context.table("rows").put(Origin.STREAM, row(frame.event()));
       }
     }

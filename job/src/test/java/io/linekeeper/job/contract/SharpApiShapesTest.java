@@ -6,9 +6,11 @@ import static io.linekeeper.job.contract.SharpApiScript.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.State;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -190,10 +192,82 @@ class SharpApiShapesTest {
 
     api.update("a:101", "{'id':'1','odds_american':111}", "{'id':'2','odds_american':101}").pass(3);
 
-    assertThat(api.prices()).containsOnlyKeys("2");
-    Json other = api.envelope("odds", "2");
-    assertThat(api.status().trusts("", other.get("provenAt").longOr(0))).isTrue();
-    assertThat(api.status().reason()).isEqualTo("unreadable-row");
+    assertThat(api.prices()).isEqualTo(Map.of("1", 120, "2", 101));
+    assertIsShared(api);
+    assertThat(api.rig.job().count("refusedUpdates.shared-id")).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"websocket", "sse"})
+  void idOfTwoTeamsInOneSnapshotIsReportedAndInDoubtUntilASnapshotHasItOnce(String transport) {
+    SharpApiScript api = new SharpApiScript(transport).greet("");
+    api.chunk(teamTotal("Owls", 110)).chunk(teamTotal("Foxes", 120)).complete("{}");
+    api.awaitLive("odds");
+    assertIsShared(api);
+
+    api.update("a:101", teamTotal("Owls", 111));
+    api.rig.crash(Duration.ofSeconds(1));
+    api.greet("").chunk(teamTotal("Foxes", 121));
+    assertThat(api.envelope("odds", "1").get("offerable").isFalse()).isTrue();
+    api.chunk(teamTotal("Owls", 112)).complete("{}").awaitLive("odds");
+    assertIsShared(api);
+
+    api.rig.crash(Duration.ofSeconds(1));
+    api.load(teamTotal("Owls", 112));
+    assertThat(api.envelope("odds", "1").get("offerable").isTrue()).isTrue();
+  }
+
+  @Test
+  void idOfTwoTeamsInOneFrameIsInDoubtUntilItIsRemoved() {
+    SharpApiScript api = new SharpApiScript("websocket").load(row("2", 100));
+
+    api.update("a:101", teamTotal("Owls", 110), teamTotal("Foxes", 120));
+    assertIsShared(api);
+
+    api.send("odds:removed", "{'ids':['1']}").update("a:102", teamTotal("Owls", 110));
+    assertThat(api.envelope("odds", "1").get("offerable").isTrue()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Owls,Foxes,false", "Foxes,Owls,false", "Owls,Foxes,true", "Foxes,Owls,true"})
+  void idOfTwoTeamsOnTwoPagesIsReportedAndInDoubt(String first, String second, boolean busy) {
+    SharpApiScript api = new SharpApiScript("websocket", "audit-interval: 30s");
+    api.load(teamTotal("Owls", 110));
+    Wire request = api.oddsRequest();
+    if (busy) {
+      api.update("a:101", teamTotal("Owls", 111));
+    }
+
+    request.reply(200, firstPage(teamTotal(first, 110)));
+    api.oddsRequest().reply(200, page(teamTotal(second, 110)));
+
+    assertIsShared(api);
+  }
+
+  @Test
+  void rowThatPagesRepeatOrWhoseLineOrNameChangesIsNoSharedId() {
+    SharpApiScript api = new SharpApiScript("websocket", "audit-interval: 30s");
+    api.load(teamTotal("Owls", 110), teamTotal("Owls 3.5", 115));
+
+    api.oddsRequest().reply(200, firstPage(teamTotal("The Owls 3.5", 115)));
+    api.oddsRequest()
+        .reply(200, page(teamTotal("The Owls 3.5", 115), teamTotal("The Owls 4", 105)));
+
+    assertThat(api.prices()).isEqualTo(Map.of("1", 105));
+    assertThat(api.envelope("odds", "1").get("offerable").isTrue()).isTrue();
+    assertThat(api.rig.topics().rejects()).isEmpty();
+  }
+
+  private static void assertIsShared(SharpApiScript api) {
+    Json envelope = api.envelope("odds", "1");
+    assertThat(envelope.get("doubt").text()).isEqualTo("shared-id");
+    assertThat(envelope.get("offerable").isFalse()).isTrue();
+    assertThat(api.rig.topics().rejects().toString()).contains("shared-id", "Owls", "Foxes");
+    assertThat(api.status().state()).isEqualTo(State.LIVE);
+  }
+
+  private static String firstPage(String... rows) {
+    return json("{'data':" + list(rows) + ",'pagination':{'has_more':true,'next_cursor':'c'}}");
   }
 
   private static SharpApiScript opportunities() {

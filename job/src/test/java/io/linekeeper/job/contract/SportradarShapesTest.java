@@ -121,6 +121,57 @@ class SportradarShapesTest {
     assertThat(script.rig.state(channel)).isEqualTo(Status.State.LIVE);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"'x':NaN", "'statistics':[{'team':{'share':-Infinity}}]", "'x':tru"})
+  void valueThatIsNotJsonCostsOnlyItsOwnPlay(String odd) {
+    script = new SportradarScript("channels: [events]");
+    script.schedule(TODAY, with(GAME, "'attendance':NaN"));
+    script.playByPlay(
+        "g", "inprogress", play("a", 1, "a"), with(play("b", 2, "b"), odd), play("c", 3, "c"));
+
+    script.connect("session-one");
+    script.rig.advance(ofSeconds(30));
+
+    assertThat(script.rows("events")).containsOnlyKeys("g:a", "g:c");
+    assertThat(script.rig.topics().rejects().toString()).contains("game g", "g:b");
+    assertThat(script.rig.topics().status("events").proof().unprovenScopes()).containsExactly("g");
+  }
+
+  @Test
+  void valueThatIsNotJsonAndBelongsToNoRowCostsNone() {
+    script = new SportradarScript("channels: [events]");
+    script.schedule(TODAY, GAME);
+    script.page(
+        "/games/g/pbp.json",
+        with(
+            GAME,
+            "'attendance':NaN,'periods':[{'pace':NaN,'events':[" + play("a", 1, "a") + "]}]"));
+
+    script.connectUntilLive("events");
+
+    assertThat(script.rig.topics().envelopes("events").get("g:a").get("game").fields())
+        .containsKey("status")
+        .doesNotContainKey("attendance");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Cache-Control, max-age=120", "Age, 120"})
+  void cachedScheduleProvesNothingUntilItIsNewerThanTheGap(String header, String value) {
+    script = new SportradarScript("channels: [events]");
+    long staleUntilMs = script.rig.nowMs() + 120_000;
+    script.answer(
+        TODAY,
+        wire -> {
+          String games = script.rig.nowMs() < staleUntilMs ? "" : GAME;
+          wire.reply(200, json("{'games':[" + games + "]}"), header, value);
+        });
+    script.playByPlay("g", "inprogress", play("a", 1, "a"));
+
+    script.connectUntilLive("events");
+
+    assertThat(script.rows("events")).containsOnlyKeys("g:a");
+  }
+
   @Test
   void partsOfAFootballCategoryDoNotOverwriteEachOther() {
     start("nfl", "statistics");

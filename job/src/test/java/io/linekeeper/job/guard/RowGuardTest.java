@@ -194,7 +194,7 @@ class RowGuardTest {
   }
 
   private long tick(LinkState link) {
-    accept(new Event.Tick(TOPIC, ++nowMs, link, null, null, 0, 0, List.of()));
+    accept(new Event.Tick(TOPIC, ++nowMs, link, null, null, 0, 0, List.of(), 0));
     return nowMs;
   }
 

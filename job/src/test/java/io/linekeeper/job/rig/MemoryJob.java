@@ -325,7 +325,7 @@ public final class MemoryJob {
         .filter(status -> status.topic().equals(first))
         .reduce((earlier, later) -> later)
         .filter(last -> failover && last.state() == Status.State.HALTED)
-        .ifPresent(last -> driver.halt(last.reason(), last.detail()));
+        .ifPresent(driver::halt);
     for (String channel : connection.channels()) {
       TopicId topic = new TopicId(feed.name(), channel);
       driverByTopic.put(topic, driver);

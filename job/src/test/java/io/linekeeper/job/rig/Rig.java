@@ -8,12 +8,16 @@ import io.linekeeper.connectors.source.connection.DriverEnvironment;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.job.guard.Router;
+import io.linekeeper.schema.event.Emitted;
+import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.message.Status;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
@@ -52,6 +56,7 @@ public final class Rig {
   private MemoryJob job;
   private MemoryJob.Checkpoint checkpoint = MemoryJob.Checkpoint.NONE;
   private Consumer<Wire> server = wire -> {};
+  private Consumer<Emitted> journal = emitted -> {};
   private Runnable onStep = () -> {};
   private String apiKey = API_KEY;
   private long queueBytes = DriverEnvironment.QUEUE_BYTES;
@@ -72,6 +77,27 @@ public final class Rig {
 
   public MemoryJob job() {
     return job;
+  }
+
+  /** Shows the reader each event that is journaled from now on, across restarts. */
+  public void readJournal(Consumer<Emitted> reader) {
+    journal = reader;
+  }
+
+  /** The topics that a replay of these events writes, from a savepoint with no rows. */
+  public MemoryTopics replay(List<Emitted> events) {
+    MemoryTopics replayed = new MemoryTopics();
+    Subtask guard = new Subtask(config, Map.of(), 64 << 20, replayed, (metric, reason) -> {});
+    Router router = new Router();
+    config
+        .feeds()
+        .get(0)
+        .topics()
+        .forEach(topic -> router.route(new Event.Republish(topic, START_MS - 1), guard::offer));
+    events.forEach(emitted -> router.route(emitted.event(), guard::offer));
+    guard.process(Integer.MAX_VALUE);
+    guard.flush(Integer.MAX_VALUE);
+    return replayed;
   }
 
   public long nowMs() {
@@ -209,6 +235,7 @@ public final class Rig {
             64 << 20,
             1);
     job = new MemoryJob(config, world, topics, checkpoint, failover);
+    job.readJournal(emitted -> journal.accept(emitted));
     settle();
   }
 

@@ -493,7 +493,7 @@ class SupervisorTest {
   private void tick() {
     nowMs += TICK_MS;
     supervisor.accept(
-        new Event.Tick(TOPIC, nowMs, link, "reason", null, heardAt(), updatedAt, List.of()));
+        new Event.Tick(TOPIC, nowMs, link, "reason", null, heardAt(), updatedAt, List.of(), 0));
     for (int shard = 0; shard < Shards.COUNT; shard++) {
       supervisor.accept(new Event.Progress(TOPIC, nowMs, shard, durableAt, List.of(), 0));
     }

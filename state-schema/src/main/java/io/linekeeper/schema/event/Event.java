@@ -105,6 +105,7 @@ public sealed interface Event {
    *
    * @param lastFrameAt zero until a frame has come
    * @param lastUpdateAt when the stream last gave this topic a live change; zero until it has
+   * @param nextTryAt when a halted connection is tried again; otherwise zero
    */
   record Tick(
       TopicId topic,
@@ -114,7 +115,8 @@ public sealed interface Event {
       @Nullable String detail,
       long lastFrameAt,
       long lastUpdateAt,
-      List<String> staleBooks)
+      List<String> staleBooks,
+      long nextTryAt)
       implements Event {}
 
   /**

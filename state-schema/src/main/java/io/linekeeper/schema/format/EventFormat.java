@@ -48,6 +48,7 @@ final class EventFormat extends Format<Event> {
     } else if (event instanceof Event.Tick e) {
       out.code('T').text(e.link().name()).optionalText(e.reason()).optionalText(e.detail());
       out.number(e.lastFrameAt()).number(e.lastUpdateAt()).texts(e.staleBooks());
+      out.number(e.nextTryAt());
     } else if (event instanceof Event.Gap e) {
       out.code('G').text(e.scope()).text(e.reason().word()).text(e.detail());
       out.number(e.until()).flag(e.urgent());
@@ -134,7 +135,8 @@ final class EventFormat extends Format<Event> {
               in.optionalText(),
               in.number(),
               in.number(),
-              in.texts());
+              in.texts(),
+              in.number());
       case 'G' ->
           new Event.Gap(
               topic, at, in.text(), GapReason.of(in.text()), in.text(), in.number(), in.flag());

@@ -1,5 +1,6 @@
 package io.linekeeper.schema.format;
 
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.schema.event.Emitted;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ShardEvent;
@@ -72,14 +73,20 @@ public final class StreamFormats {
           out.number(value.proof().freshSince()).number(value.proof().auditedAt());
           out.number(value.counts().doubts()).number(value.counts().discarded());
           out.number(value.counts().corrected());
+          if (value.state() == Status.State.HALTED) {
+            out.number(value.nextTryAt());
+          }
         }
 
         @Override
         Status readFields(int stored, FieldReader in) throws IOException {
+          TopicId topic = in.topic();
+          String provider = in.text();
+          Status.State state = Status.State.valueOf(in.text());
           return new Status(
-              in.topic(),
-              in.text(),
-              Status.State.valueOf(in.text()),
+              topic,
+              provider,
+              state,
               in.optionalText(),
               in.optionalText(),
               in.number(),
@@ -88,7 +95,8 @@ public final class StreamFormats {
               in.number(),
               in.texts(),
               new Status.Proof(in.texts(), in.texts(), in.number(), in.number()),
-              new Status.Counts(in.number(), in.number(), in.number()));
+              new Status.Counts(in.number(), in.number(), in.number()),
+              state == Status.State.HALTED ? in.number() : 0);
         }
       };
 

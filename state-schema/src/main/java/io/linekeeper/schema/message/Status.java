@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param provider empty for a topic that has left the configuration
  * @param lastFrameAt zero until a frame has come
+ * @param nextTryAt while halted, when the provider is asked again; otherwise zero
  */
 public record Status(
     TopicId topic,
@@ -23,10 +24,15 @@ public record Status(
     long lastFrameAt,
     List<String> staleBooks,
     Proof proof,
-    Counts counts) {
+    Counts counts,
+    long nextTryAt) {
 
   /** The reason on a job's last status of a topic, once all that it wrote is in Kafka. */
   public static final String RELEASED = "released";
+
+  public Status {
+    nextTryAt = state == State.HALTED ? nextTryAt : 0;
+  }
 
   /** Whether the topic can be trusted, and if not, whether that will mend by itself. */
   public enum State {
@@ -65,6 +71,36 @@ public record Status(
    */
   public record Counts(long doubts, long discarded, long corrected) {
     public static final Counts NONE = new Counts(0, 0, 0);
+  }
+
+  /** A status with no next try. */
+  public Status(
+      TopicId topic,
+      String provider,
+      State state,
+      @Nullable String reason,
+      @Nullable String detail,
+      long since,
+      long asOf,
+      long validUntil,
+      long lastFrameAt,
+      List<String> staleBooks,
+      Proof proof,
+      Counts counts) {
+    this(
+        topic,
+        provider,
+        state,
+        reason,
+        detail,
+        since,
+        asOf,
+        validUntil,
+        lastFrameAt,
+        staleBooks,
+        proof,
+        counts,
+        0);
   }
 
   /** A status that trusts nothing, from a writer that has no supervisor to ask. */

@@ -18,7 +18,9 @@ public enum Doubt {
   /** A frame differs from the row that a page gave, and nothing shows which is newer. */
   LATE_FRAME("late-frame"),
   /** A partial update came on top of a row that a gap may have changed. */
-  PARTIAL_UPDATE("partial-update");
+  PARTIAL_UPDATE("partial-update"),
+  /** The provider has given the key to two different things. No page settles that. */
+  SHARED_ID("shared-id");
 
   public final String word;
 

@@ -80,7 +80,7 @@ final class FormatTwoTest {
             new Event.Published(TOPIC, 1, STATUS, "owner"),
             new Event.Restored(TOPIC, 1, 2, 3),
             new Event.Reject(TOPIC, 1, "reason", "detail", "sample"),
-            new Event.Tick(TOPIC, 1, LinkState.UP, "reason", null, 2, 3, List.of("book")),
+            new Event.Tick(TOPIC, 1, LinkState.UP, "reason", null, 2, 3, List.of("book"), 4),
             new Event.Gap(TOPIC, 1, "s", GapReason.PROVIDER_GAP, "detail", 2, true),
             new Event.Outcome(TOPIC, 1, "s", "id", 2, 3, true, "failure"),
             new Event.Chore(TOPIC, 1, "s"),
@@ -126,7 +126,13 @@ final class FormatTwoTest {
     assertThat(names(ScanKind.values()))
         .contains("SNAPSHOT", "REST", "REST_CORRECTING", "READ_BACK", "READ_BACK_TAIL");
     assertThat(names(Doubt.values()))
-        .contains("VERSION_CONFLICT", "OLDER_UPDATE", "OLDER_PAGE", "LATE_FRAME", "PARTIAL_UPDATE");
+        .contains(
+            "VERSION_CONFLICT",
+            "OLDER_UPDATE",
+            "OLDER_PAGE",
+            "LATE_FRAME",
+            "PARTIAL_UPDATE",
+            "SHARED_ID");
     assertThat(names(Event.Evidence.Kind.values())).contains("DISCARDED", "ONLY_DISCARDED");
     assertThat("PWOURA".chars().mapToObj(code -> HeldRow.Standing.of((char) code).name()))
         .containsExactly("PUBLISHED", "WITHHELD", "OVERSIZED", "UNREADABLE", "REMOVED", "ABSENT");

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /**
  * An HTTP response, whose body can be read once.
@@ -29,11 +30,20 @@ public record Reply(int status, Map<String, String> headers, InputStream body) {
 
   /** The same, with a {@link Salvage} stub for each row that is not. */
   public Json salvagedJson() {
+    return jsonOr(Salvage::parse);
+  }
+
+  /** The same, with a {@link Salvage#isMarked marked} string for each value that is not. */
+  public Json markedJson() {
+    return jsonOr(Salvage::parseMarked);
+  }
+
+  private Json jsonOr(BiFunction<Slice, UnreadableException, Json> salvage) {
     Slice bytes = read(JsonInput.MAX_BYTES + 1);
     try {
       return JsonInput.parse(bytes);
     } catch (UnreadableException e) {
-      return Salvage.parse(bytes, e);
+      return salvage.apply(bytes, e);
     }
   }
 

@@ -2,7 +2,7 @@ package io.linekeeper.connectors.api;
 
 import io.linekeeper.connectors.api.json.Json;
 
-/** For {@link RowRules} whose rows differ between REST and the stream. */
+/** For {@link RowRules} whose scans need more than a plain comparison of rows. */
 public interface ScanRules {
   /** The channel's own, or else the defaults. */
   static ScanRules of(RowRules rules) {
@@ -21,6 +21,15 @@ public interface ScanRules {
 
   /** Whether a scanned row only says in other fields what the held one does. */
   default boolean restates(Json held, Json scanned) {
+    return false;
+  }
+
+  /**
+   * Whether two rows with one key are of different things, and not two versions of one. It is asked
+   * where one scan or one frame has a key twice. The key is then in doubt until it is removed, or a
+   * snapshot has it once.
+   */
+  default boolean areDifferentThings(Json one, Json other) {
     return false;
   }
 

@@ -133,7 +133,8 @@ final class FeedReader implements SourceReader<Emitted, FeedSplit> {
                     "This topic has left the configuration, and is no longer kept current.",
                     0,
                     0,
-                    List.of())));
+                    List.of(),
+                    0)));
       }
     }
     for (Connection connection : feed.map(Feed::connections).orElse(List.of())) {

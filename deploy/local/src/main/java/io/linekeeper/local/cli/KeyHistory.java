@@ -2,6 +2,7 @@ package io.linekeeper.local.cli;
 
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.source.Journal;
 import io.linekeeper.job.guard.GuardedTopic;
 import io.linekeeper.job.guard.KeyTracer;
@@ -64,7 +65,7 @@ final class KeyHistory implements Journal.Reader, KeyTracer.Listener {
           case FIRST_START ->
               "It begins with a job that has no state. The verdicts take its topic to be empty.";
           case JOURNAL_START -> "It begins here. What the guard held before is not known.";
-          case RESTART -> "The job starts again. What it read back from the topic is not known.";
+          case RESTART -> "The job starts again. The last events before that may be missing.";
           case HOLE -> "It lacks some events before this time.";
         });
   }
@@ -83,6 +84,11 @@ final class KeyHistory implements Journal.Reader, KeyTracer.Listener {
       return;
     }
     uncertain |= !step.certain() || step.verdict() == KeyTracer.Verdict.UNKNOWN;
+    if (step.verdict() == KeyTracer.Verdict.READ_BACK) {
+      byte[] held = step.after().body;
+      print(atMs, "topic", "read back: " + (held == null ? "no row" : "row  " + Slice.of(held)));
+      return;
+    }
     String body = change == null ? "" : "  " + change.body();
     print(atMs, sourceOf(step.event()), said(step) + ": " + verdict(step) + body);
   }
@@ -139,7 +145,9 @@ final class KeyHistory implements Journal.Reader, KeyTracer.Listener {
           case WITHHELD -> "withheld from the topic";
           default -> step.verdict().name().toLowerCase(Locale.ROOT);
         };
-    Doubt doubt = step.after().doubt();
+    Doubt shown = step.after().shownDoubt;
+    Doubt doubt =
+        shown == Doubt.SHARED_ID && step.after().body != null ? shown : step.after().doubt();
     return (step.certain() ? "" : "probably ")
         + verdict
         + (doubt == null ? "" : ", key in doubt (" + doubt.word + ")");
@@ -153,6 +161,7 @@ final class KeyHistory implements Journal.Reader, KeyTracer.Listener {
               ": its clocks, or those of its parts, disagree on whether it is newer";
           case "late-frame" -> ": it may be older than the row that a page gave";
           case "rest-lag" -> ": the stream changed the key too recently for the page to know";
+          case "shared-id" -> ": two different rows have this id";
           case "removed" -> ": the provider had removed the key for good";
           case "unknown-key" -> ": it is partial, and there was no row to apply it to";
           default -> "";

@@ -26,6 +26,12 @@ public final class Salvage {
   /** A row lies in a list in an object. */
   private static final int LISTED_DEPTH = 3;
 
+  private static final String MARK = "(unreadable value)";
+  private static final int MARKED_BYTES = 100;
+
+  /** Each level parses the value again. No real page is this deep. */
+  private static final int DEEPEST_MARK = 16;
+
   /** What is left of a row that could not be read. */
   public record Stub(Json scalars, String cause, Slice text) {
     public String detail() {
@@ -77,6 +83,33 @@ public final class Salvage {
     }
   }
 
+  /**
+   * Reads a page whose rows lie at any depth. Each smallest value that cannot be read becomes a
+   * marked string, so whatever is made of the page must be tested with {@link #isMarked}.
+   */
+  public static Json parseMarked(Slice bytes, UnreadableException failure) {
+    if (bytes.length() > JsonInput.MAX_BYTES) {
+      throw failure;
+    }
+    try {
+      Salvage salvage = new Salvage(bytes.toArray(), failure);
+      int start = salvage.skipSpace(0);
+      int end = salvage.valueEnd(start);
+      salvage.require(salvage.skipSpace(end) == bytes.length());
+      Json page =
+          JsonInput.parse(salvage.withMarks(new Slice(salvage.json, start, end - start), 1));
+      salvage.require(!page.isString());
+      return page;
+    } catch (UnreadableException e) {
+      throw failure;
+    }
+  }
+
+  /** Whether any part of the text stands for a value that could not be read. */
+  public static boolean isMarked(String text) {
+    return text.contains(MARK);
+  }
+
   /** Null for anything but a stub. No real row is a list, so a stub is one. */
   public static @Nullable Stub stub(Json row) {
     List<Json> parts = row.isArray() ? row.elements() : List.of();
@@ -126,6 +159,30 @@ public final class Salvage {
     }
     out.write(json, copied, json.length - copied);
     return Slice.of(out.toByteArray());
+  }
+
+  /** Takes a value that cannot be read. */
+  private Slice withMarks(Slice value, int depth) {
+    boolean object = json[value.offset()] == '{';
+    if ((object || json[value.offset()] == '[') && depth < DEEPEST_MARK) {
+      ByteArrayOutputStream out = new ByteArrayOutputStream(value.length());
+      int copied = value.offset();
+      List<Slice> members = members(value);
+      for (int i = object ? 1 : 0; i < members.size(); i += object ? 2 : 1) {
+        Slice member = members.get(i);
+        if (fault(member, depth + 1) != null) {
+          out.write(json, copied, member.offset() - copied);
+          out.writeBytes(withMarks(member, depth + 1).toArray());
+          copied = member.offset() + member.length();
+        }
+      }
+      out.write(json, copied, value.offset() + value.length() - copied);
+      Slice marked = Slice.of(out.toByteArray());
+      if (fault(marked, depth) == null) {
+        return marked;
+      }
+    }
+    return Json.of(MARK + " " + value.prefix(MARKED_BYTES)).slice();
   }
 
   /** The row's own strings and numbers that can be read, among which its id may be. */

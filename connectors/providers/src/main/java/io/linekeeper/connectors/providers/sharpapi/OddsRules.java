@@ -6,6 +6,8 @@ import io.linekeeper.connectors.api.ScanRules;
 import io.linekeeper.connectors.api.Timestamps;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
+import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +22,10 @@ final class OddsRules implements RowRules, ScanRules, DriftRules {
   /** Nothing trails the stream by this much, so two stamps this far apart show a wrong clock. */
   private static final long MAX_TRAIL_MS = 24 * 3_600_000;
 
+  private static final List<String> SELECTION_FIELDS =
+      List.of("selection", "selection_type", "team_side", "player_name", "market_type");
+  private static final Pattern NO_WORD = Pattern.compile("[-+.\\d\\s]");
+
   private static final Offer OPEN = new Offer(true, 0);
   private static final Offer CLOSED = new Offer(false, 0);
 
@@ -29,14 +35,21 @@ final class OddsRules implements RowRules, ScanRules, DriftRules {
   }
 
   /** Real data has ids that cover both teams of a team total. A label may hold the line. */
-  static boolean differInSelection(Json one, Json other) {
-    return Stream.of("selection", "selection_type", "team_side")
-        .filter(name -> one.get(name).hasValue() && other.get(name).hasValue())
-        .anyMatch(name -> !withoutNumbers(one.get(name)).equals(withoutNumbers(other.get(name))));
+  @Override
+  public boolean areDifferentThings(Json one, Json other) {
+    return SELECTION_FIELDS.stream()
+        .anyMatch(name -> differInWords(one.get(name), other.get(name)));
   }
 
-  private static String withoutNumbers(Json label) {
-    return label.textOr("").replaceAll("[-+.\\d]", "");
+  private static boolean differInWords(Json one, Json other) {
+    return one.hasValue()
+        && other.hasValue()
+        && !one.equals(other)
+        && !words(one).equalsIgnoreCase(words(other));
+  }
+
+  private static String words(Json label) {
+    return NO_WORD.matcher(label.textOr("")).replaceAll("");
   }
 
   static Offer offer(Json row, boolean suspended) {
@@ -62,7 +75,7 @@ final class OddsRules implements RowRules, ScanRules, DriftRules {
   /** Names and start times are not pushed when they change. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {
-    if (differInSelection(held, scanned)) {
+    if (areDifferentThings(held, scanned)) {
       return false;
     }
     return held.get(ACTIVE).isUnsetOr(true) != scanned.get(ACTIVE).isUnsetOr(true)

@@ -12,7 +12,6 @@ import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -107,10 +106,9 @@ final class OddsScan implements Scan {
     }
   }
 
-  /** Of two rows with one id, the later stands, as in a snapshot. */
   private void putRows(List<Json> rows, Output out) {
     String idField = SharpApiChannel.ODDS.keyField;
-    Map<String, Json> byId = new LinkedHashMap<>();
+    List<Change> changes = new ArrayList<>();
     List<Json> odd = new ArrayList<>();
     for (Json row : rows) {
       String id = row.get(idField).textOr("");
@@ -121,13 +119,13 @@ final class OddsScan implements Scan {
         odd.add(row);
       } else {
         rowsByEvent.merge(row.get(OddsRules.EVENT).textOr(""), 1L, Long::sum);
-        byId.put(id, row);
+        changes.add(Change.of(Change.Kind.REPLACE, id, row.slice()));
       }
     }
-    if (byId.isEmpty() && !odd.isEmpty()) {
+    if (changes.isEmpty() && !odd.isEmpty()) {
       throw new UnreadableException("none of its rows has an id and a sportsbook");
     }
-    byId.forEach((id, row) -> out.put(Change.of(Change.Kind.REPLACE, id, row.slice())));
+    changes.forEach(out::put);
     for (Json row : odd) {
       String detail = "A row of a page has no usable id, or no sportsbook.";
       out.unreadable(row.get(idField).textOr(""), detail, row.slice());

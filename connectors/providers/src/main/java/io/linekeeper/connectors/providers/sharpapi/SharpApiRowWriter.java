@@ -11,10 +11,8 @@ import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.connectors.providers.sharpapi.FrameType.Delta;
 import io.linekeeper.connectors.providers.sharpapi.FrameType.Verb;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +30,6 @@ final class SharpApiRowWriter {
   private final UnreadableRowTracker unreadable;
 
   private final OpportunityIndex opportunities = new OpportunityIndex();
-
-  /** The ids of odds that SSE has given to two selections, which no compact delta tells apart. */
-  private final Set<String> sharedIds = new HashSet<>();
 
   /** The games that SSE last listed. It announces no removals: a game just stops being listed. */
   private Set<String> listedGames = new HashSet<>();
@@ -61,9 +56,6 @@ final class SharpApiRowWriter {
 
   void onSnapshotBegins(SharpApiChannel channel) {
     opportunities.onSnapshotBegins(channel);
-    if (channel == SharpApiChannel.ODDS) {
-      sharedIds.clear();
-    }
   }
 
   /** Whether any row since the last such snapshot was of a game in play. */
@@ -76,7 +68,6 @@ final class SharpApiRowWriter {
   }
 
   void chunk(SharpApiChannel channel, List<Json> rows) {
-    noteSharedIds(channel, rows);
     for (Json row : rows) {
       String key = admit(channel, row, Origin.SNAPSHOT);
       if (channel == SharpApiChannel.ODDS) {
@@ -107,40 +98,18 @@ final class SharpApiRowWriter {
   }
 
   private void upsert(SharpApiChannel channel, List<Json> rows, boolean locked) {
-    noteSharedIds(channel, rows);
     for (Json row : rows) {
       String key = admit(channel, row, Origin.STREAM);
       if (key == null) {
         continue;
       }
-      if (channel == SharpApiChannel.ODDS && sharedIds.contains(key) && !OddsRules.isFull(row)) {
-        String detail = "Two selections share this id, and a change does not say which it is for.";
-        withdraw(channel, Origin.STREAM, key, detail, row.slice());
-      } else {
-        Kind ofOdds = OddsRules.isFull(row) ? Kind.MERGE : Kind.PATCH;
-        Kind kind = channel == SharpApiChannel.ODDS ? ofOdds : Kind.REPLACE;
-        if (kind == Kind.MERGE) {
-          rotation.heard(row.get(OddsRules.EVENT).textOr(""));
-        }
-        Json body = locked && row.get(OddsRules.ACTIVE).isMissing() ? row.merge(SUSPENDED) : row;
-        put(channel, Change.of(kind, key, body.slice()));
+      Kind ofOdds = OddsRules.isFull(row) ? Kind.MERGE : Kind.PATCH;
+      Kind kind = channel == SharpApiChannel.ODDS ? ofOdds : Kind.REPLACE;
+      if (kind == Kind.MERGE) {
+        rotation.heard(row.get(OddsRules.EVENT).textOr(""));
       }
-    }
-  }
-
-  private void noteSharedIds(SharpApiChannel channel, List<Json> rows) {
-    if (!sse || channel != SharpApiChannel.ODDS || rows.size() < 2) {
-      return;
-    }
-    Map<String, Json> byId = new HashMap<>();
-    for (Json row : rows) {
-      if (OddsRules.isFull(row)) {
-        String id = row.get(channel.keyField).textOr("");
-        Json twin = byId.put(id, row);
-        if (twin != null && OddsRules.differInSelection(twin, row)) {
-          sharedIds.add(id);
-        }
-      }
+      Json body = locked && row.get(OddsRules.ACTIVE).isMissing() ? row.merge(SUSPENDED) : row;
+      put(channel, Change.of(kind, key, body.slice()));
     }
   }
 

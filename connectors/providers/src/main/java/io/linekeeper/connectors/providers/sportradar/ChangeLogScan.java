@@ -38,6 +38,9 @@ final class ChangeLogScan implements Scan {
   /** The log's times are on the provider's clock, and ours are not. */
   private static final long CLOCK_MARGIN_MS = 60_000;
 
+  /** An entry whose id cannot be read may be about any game. */
+  private static final String ANY_GAME = "";
+
   private final PushConnection connection;
   private final Runnable onSuccess;
   private final TrackedGame asked;
@@ -97,8 +100,11 @@ final class ChangeLogScan implements Scan {
     }
     for (Json entry : page.get("results").elements()) {
       long atMs = Timestamps.epochMs(entry.get("last_modified"));
-      String id = GameRowFactory.id("game", entry.get("id"));
-      modifiedMs.merge(id, atMs == Version.ABSENT ? Long.MAX_VALUE : atMs, Math::max);
+      String id = GameRowFactory.idOf(entry);
+      modifiedMs.merge(
+          GameRowFactory.isGameId(id) ? id : ANY_GAME,
+          atMs == Version.ABSENT ? Long.MAX_VALUE : atMs,
+          Math::max);
     }
   }
 
@@ -134,7 +140,9 @@ final class ChangeLogScan implements Scan {
   }
 
   private boolean isCorrected(TrackedGame game) {
-    return modifiedMs.getOrDefault(game.id, Long.MIN_VALUE)
+    return Math.max(
+            modifiedMs.getOrDefault(game.id, Long.MIN_VALUE),
+            modifiedMs.getOrDefault(ANY_GAME, Long.MIN_VALUE))
         >= readMs.getOrDefault(game, 0L) - CLOCK_MARGIN_MS;
   }
 }

@@ -1,8 +1,10 @@
 package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.Slice;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
@@ -37,6 +39,18 @@ final class GameFields {
         .filter(item -> !item.isObject())
         .forEach(item -> onOddItem.accept("an item of " + name + " is not an object", item));
     return list.elements().stream().filter(Json::isObject).toList();
+  }
+
+  /** The object without the fields that could not be read, at any depth. */
+  static Json readable(Json object) {
+    Json kept = object;
+    for (Map.Entry<String, Json> field : object.fields().entrySet()) {
+      Json value = field.getValue();
+      if (Salvage.isMarked(value.toString())) {
+        kept = kept.with(field.getKey(), value.isObject() ? readable(value) : Json.MISSING);
+      }
+    }
+    return kept;
   }
 
   static Json scalars(Json object) {

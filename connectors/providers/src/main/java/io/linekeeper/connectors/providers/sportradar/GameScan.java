@@ -169,7 +169,7 @@ final class GameScan implements Scan {
   }
 
   private void addPlays(Json root) {
-    GameRowFactory rows = GameRowFactory.withContext(game.id, gameFields);
+    GameRowFactory rows = GameRowFactory.withContext(game.id, GameFields.readable(gameFields));
     Set<String> deleted = PlayByPlayReader.deletedIds(root);
     List<Json> plays = PlayByPlayReader.plays(connection.sport(), root, scanned::reject);
     listsRows = !plays.isEmpty() || (!deleted.isEmpty() && !scanned.hasRejects());
@@ -183,7 +183,7 @@ final class GameScan implements Scan {
   }
 
   private void addTotals(Json root) {
-    GameRowFactory rows = GameRowFactory.withContext(game.id, gameFields);
+    GameRowFactory rows = GameRowFactory.withContext(game.id, GameFields.readable(gameFields));
     for (StatisticsReader.Line line :
         StatisticsReader.lines(connection.sport(), root, scanned::reject)) {
       listsRows = true;

@@ -4,6 +4,7 @@ import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.RowRules;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Salvage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,7 +26,7 @@ final class ScannedRows {
   private final String gameId;
   private final RowRules rules;
   private final Map<String, Change> changes = new LinkedHashMap<>();
-  private final Set<String> disputedKeys = new HashSet<>();
+  private final Set<String> unreadableKeys = new HashSet<>();
   private final List<Reject> rejects = new ArrayList<>();
 
   ScannedRows(String gameId, RowRules rules) {
@@ -39,13 +40,19 @@ final class ScannedRows {
     Change first = changes.get(key);
     if (key.length() > Change.MAX_KEY_CHARS) {
       reject("an id is too long", row);
+    } else if (Salvage.isMarked(key)) {
+      reject("an id is not JSON", row);
+    } else if (Salvage.isMarked(row.toString())) {
+      if (unreadableKeys.add(key)) {
+        rejects.add(new Reject(key, detail(key + " has a value that is not JSON"), row));
+      }
     } else if (first == null || change.kind() == Change.Kind.REMOVE) {
       changes.put(key, change);
     } else {
       Json both = combined(Json.trusted(first.body()), row);
       if (both.hasValue()) {
         changes.put(key, new Change(first.kind(), key, gameId, both.slice(), first.context()));
-      } else if (disputedKeys.add(key)) {
+      } else if (unreadableKeys.add(key)) {
         String detail = detail(key + " is listed twice, with different values");
         rejects.add(new Reject(key, detail, Json.array(List.of(Json.trusted(first.body()), row))));
       }
@@ -70,7 +77,7 @@ final class ScannedRows {
   /** Opens the scope and fills it. The caller ends it, if the pages are whole. */
   void writeTo(Scan.Output out) {
     out.begin();
-    changes.values().stream().filter(one -> !disputedKeys.contains(one.key())).forEach(out::put);
+    changes.values().stream().filter(one -> !unreadableKeys.contains(one.key())).forEach(out::put);
     rejects.forEach(one -> out.unreadable(one.key(), one.detail(), one.item().slice()));
   }
 

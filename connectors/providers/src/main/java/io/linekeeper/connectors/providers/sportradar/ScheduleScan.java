@@ -61,6 +61,7 @@ final class ScheduleScan implements Scan {
 
   private final List<GameListing> listings = new ArrayList<>();
   private long earlierWeeks;
+  private volatile long lagMs;
 
   /** Why some games may be unknown. The other pages and entries are read all the same. */
   private @Nullable String failure;
@@ -70,6 +71,7 @@ final class ScheduleScan implements Scan {
     this.connection = connection;
     this.registry = registry;
     this.nowMs = nowMs;
+    this.lagMs = connection.feed().lagMs();
     this.afterGap = !request.reasons().isEmpty();
     this.sinceMs = registry.doubtfulSinceMs(request.intactAt());
     this.pages = pages(connection.sport(), sinceMs, nowMs, leadMs());
@@ -118,7 +120,7 @@ final class ScheduleScan implements Scan {
 
   @Override
   public long lagMs() {
-    return connection.feed().lagMs();
+    return lagMs;
   }
 
   @Override
@@ -134,6 +136,9 @@ final class ScheduleScan implements Scan {
   @Override
   public void read(Reply reply, Output out) throws IOException {
     Page page = pages.remove();
+    // A game that was added since the page was cached is not on it.
+    long cachedMs = Math.max(CacheHeaders.lifetimeMs(reply), CacheHeaders.ageMs(reply));
+    lagMs = Math.max(lagMs, connection.feed().lagMs(cachedMs));
     boolean absent = reply.status() == 404 || (reply.status() == 400 && page.optional());
     try {
       if (!absent) {

@@ -81,14 +81,17 @@ enum SportradarError {
     return status == 200 || status == 400 || status == 404 || status >= 500;
   }
 
-  /** A REST page's body. Any other answer fails its scan, and may pause the key's requests. */
+  /**
+   * A REST page's body, in which odd values are marked. Any other answer fails its scan, and may
+   * pause the key's requests.
+   */
   static Json pageOf(Reply reply, Scan.Output out, long nowMs) throws IOException {
     if (reply.status() != 200) {
       SportradarError refusal = of(reply);
       out.pauseUntil(nowMs + refusal.pauseMs);
       throw new IOException(refusal.detail(reply.status()));
     }
-    return reply.json();
+    return reply.markedJson();
   }
 
   boolean needsAPerson() {

@@ -12,9 +12,11 @@ import io.linekeeper.connectors.source.connection.ConnectionStateMachine.Channel
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
 import io.linekeeper.schema.event.ScanKind;
+import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.state.SavedOffsets;
 import io.linekeeper.schema.state.Split;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -52,7 +54,8 @@ public final class ConnectionDriver implements AutoCloseable {
   }
 
   /**
-   * Begins one channel's read-back.
+   * Begins one channel's read-back. It is journaled, because the guard weighs what follows against
+   * it, and so must a replay.
    *
    * @param from the topic's id, and the offsets that it is read from: none for its beginning
    * @param continuous whether the topic still holds all that the restored split had emitted. If
@@ -72,7 +75,8 @@ public final class ConnectionDriver implements AutoCloseable {
       long atMs = clock.next();
       return new ReadBack(
           new Event.Begin(topic, atMs, Scope.WHOLE, kind, atMs, List.of()),
-          () -> new Event.End(topic, clock.next(), Scope.WHOLE, true, 0));
+          () -> new Event.End(topic, clock.next(), Scope.WHOLE, true, 0),
+          queue::addReadBack);
     }
   }
 
@@ -86,14 +90,16 @@ public final class ConnectionDriver implements AutoCloseable {
       TopicId topic = tables.get(channel).topic;
       return new ReadBack(
           new Event.Check(topic, clock.now(), durableAtMs, false),
-          () -> new Event.Check(topic, clock.now(), durableAtMs, true));
+          () -> new Event.Check(topic, clock.now(), durableAtMs, true),
+          queue::addUnjournaled);
     }
   }
 
   /** Goes on with the halt that a status from before the failover has. Call it before read-back. */
-  public void halt(String reason, String detail) {
+  public void halt(Status last) {
     synchronized (lock) {
-      machine.restoreHalt(reason, detail);
+      machine.restoreHalt(
+          String.valueOf(last.reason()), String.valueOf(last.detail()), last.nextTryAt());
     }
   }
 
@@ -171,7 +177,8 @@ public final class ConnectionDriver implements AutoCloseable {
         status.detail(),
         machine.lastFrameAtMs(),
         table.lastUpdateAtMs,
-        table.staleSources);
+        table.staleSources,
+        status.nextTryAt());
   }
 
   private void ifRunning(Runnable action) {
@@ -190,13 +197,15 @@ public final class ConnectionDriver implements AutoCloseable {
     private final Tables.ChannelTable table;
     private final BatchBuilder batch;
     private final Supplier<Event> end;
+    private final Consumer<Event> out;
     private final int drops = queue.drops();
 
-    private ReadBack(Event begin, Supplier<Event> end) {
+    private ReadBack(Event begin, Supplier<Event> end, Consumer<Event> out) {
       this.table = tables.get(begin.topic().channel());
       this.batch = new BatchBuilder(begin.topic());
       this.end = end;
-      queue.addUnjournaled(begin);
+      this.out = out;
+      out.accept(begin);
     }
 
     /** Takes an {@code ADOPT} or a {@code FOREIGN}. */
@@ -239,7 +248,7 @@ public final class ConnectionDriver implements AutoCloseable {
         Event event = next.get();
         boolean whole = drops == queue.drops();
         if (whole) {
-          queue.addUnjournaled(event);
+          out.accept(event);
         }
         return whole;
       }

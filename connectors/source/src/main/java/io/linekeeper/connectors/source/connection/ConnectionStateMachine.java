@@ -110,7 +110,12 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   }
 
   /** What each tick tells the supervisor of a channel. */
-  record ChannelStatus(LinkState link, @Nullable String reason, @Nullable String detail) {}
+  record ChannelStatus(
+      LinkState link, @Nullable String reason, @Nullable String detail, long nextTryAt) {
+    ChannelStatus(LinkState link, @Nullable String reason, @Nullable String detail) {
+      this(link, reason, detail, 0);
+    }
+  }
 
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionStateMachine.class);
 
@@ -248,13 +253,16 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     startSession();
     if (before.link() == LinkState.HALTED) {
       String detail = String.valueOf(before.detail());
-      halt(String.valueOf(before.reason()), detail, () -> halts.restore(detail, clock.now()));
+      halt(
+          String.valueOf(before.reason()),
+          detail,
+          () -> halts.restore(detail, before.nextTryAt(), clock.now()));
     }
   }
 
   /** A halt from before a failover takes effect at the start. */
-  void restoreHalt(String reason, String detail) {
-    whileDown = new ChannelStatus(LinkState.HALTED, reason, detail);
+  void restoreHalt(String reason, String detail, long nextTryAtMs) {
+    whileDown = new ChannelStatus(LinkState.HALTED, reason, detail, nextTryAtMs);
   }
 
   void tick() {
@@ -470,7 +478,8 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
       endAttempt(Transition.DISPLACE, halted);
     } else if (endAttempt(Transition.HALT, halted)) {
       schedule.run();
-      whileDown = new ChannelStatus(LinkState.HALTED, reason, halts.whileWaiting());
+      whileDown =
+          new ChannelStatus(LinkState.HALTED, reason, halts.whileWaiting(), halts.nextTryAtMs());
     }
   }
 

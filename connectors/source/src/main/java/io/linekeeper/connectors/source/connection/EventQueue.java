@@ -104,6 +104,10 @@ public final class EventQueue {
     add(new Item(event, true, change, sizeOf(event)));
   }
 
+  void addReadBack(Event event) {
+    add(event, emitted -> emitted.readBackEvents++);
+  }
+
   void addUnjournaled(Event event) {
     add(new Item(event, false, null, sizeOf(event)));
   }

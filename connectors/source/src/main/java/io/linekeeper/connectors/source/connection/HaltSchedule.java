@@ -1,15 +1,11 @@
 package io.linekeeper.connectors.source.connection;
 
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * When a halted connection is tried again: after a minute, and then twice as long each time, up to
- * ten minutes. The status's detail ends with that time. Nothing else stores a halt, so after a
- * failover the time is read from there.
+ * ten minutes. Only the status stores a halt, so after a failover it is taken up from there.
  */
 final class HaltSchedule {
   private static final long FIRST_WAIT_MS = 60_000;
@@ -21,10 +17,7 @@ final class HaltSchedule {
    */
   private static final long QUOTA_SPREAD_MS = 10 * 30 * 86_400_000L;
 
-  private static final String NEXT_TRY = " The next try is at ";
   private static final String TRYING = " Trying again now.";
-  private static final Pattern ENDING =
-      Pattern.compile(NEXT_TRY + "(\\S+), or at a resync\\.$|" + Pattern.quote(TRYING) + "$");
 
   private final long longestWaitMs;
   private String cause = "";
@@ -43,19 +36,23 @@ final class HaltSchedule {
     cause = detail;
   }
 
-  /** Takes up the halt of a status that was written before a failover. */
-  void restore(String detail, long nowMs) {
-    Matcher ending = ENDING.matcher(detail);
-    boolean found = ending.find();
-    halted(found ? detail.substring(0, ending.start()) : detail, nowMs);
-    if (found && ending.group(1) != null) {
-      try {
-        retryAtMs = Math.min(Instant.parse(ending.group(1)).toEpochMilli(), nowMs + longestWaitMs);
-        waitMs = Math.max(waitMs, retryAtMs - nowMs);
-      } catch (DateTimeParseException | ArithmeticException e) {
-        // Someone else wrote that status, and the usual first wait will do.
-      }
+  /**
+   * Takes up the halt of a status that was written before a failover.
+   *
+   * @param nextTryAtMs zero if a try was under way
+   */
+  void restore(String detail, long nextTryAtMs, long nowMs) {
+    String ending = nextTryAtMs == 0 ? TRYING : announcement(nextTryAtMs);
+    int length = detail.length() - (detail.endsWith(ending) ? ending.length() : 0);
+    halted(detail.substring(0, length), nowMs);
+    if (nextTryAtMs > 0) {
+      retryAtMs = Math.min(nextTryAtMs, nowMs + longestWaitMs);
+      waitMs = Math.max(waitMs, retryAtMs - nowMs);
     }
+  }
+
+  long nextTryAtMs() {
+    return retryAtMs;
   }
 
   void reset() {
@@ -67,8 +64,12 @@ final class HaltSchedule {
   }
 
   String whileWaiting() {
-    Instant at = Instant.ofEpochMilli(retryAtMs).truncatedTo(ChronoUnit.SECONDS);
-    return cause + NEXT_TRY + at + ", or at a resync.";
+    return cause + announcement(retryAtMs);
+  }
+
+  private static String announcement(long nextTryAtMs) {
+    Instant at = Instant.ofEpochMilli(nextTryAtMs).truncatedTo(ChronoUnit.SECONDS);
+    return " The next try is at " + at + ", or at a resync.";
   }
 
   String whileTrying() {

@@ -25,6 +25,9 @@ final class SplitState {
   private final long run;
   private long position;
 
+  /** How many of the run's journaled events are those of its read-back, which come first. */
+  long readBackEvents;
+
   SplitState(Split restored, long nowMs) {
     this.restored = restored;
     this.sealedCursor = restored::sealedCursor;
@@ -47,7 +50,7 @@ final class SplitState {
 
   Split snapshot(Map<Long, Long> requestsByDay, long nowMs) {
     // Until read-back has ended, the guard's state is as old as the checkpoint that it came from.
-    boolean started = position > 0;
+    boolean started = position > readBackEvents;
     return new Split(
         restored.feed(),
         restored.connection(),

@@ -419,7 +419,12 @@ final class Tables {
           && recordTimeMs > clock.now() - ScanHistory.SAMPLE_LIFE_MS
           && hasSameFilters()) {
         HeldRow row = StateFormats.heldRow(record.body());
-        history(row.scope).published(record.key(), row);
+        try {
+          history(row.scope).published(record.key(), row);
+        } catch (RuntimeException | LinkageError | AssertionError e) {
+          // The row only goes unsampled.
+          LOG.warn("A rule of feed {} has failed: {}", feed.name(), redactor.cause(e));
+        }
       }
     }
 
