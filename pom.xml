@@ -23,6 +23,7 @@
     <module>connectors/providers</module>
     <module>state-schema</module>
     <module>connectors/source</module>
+    <module>connectors/client</module>
     <module>deploy/simulator</module>
     <module>job</module>
     <module>deploy/local</module>
@@ -125,6 +126,14 @@
           <version>3.4.2</version>
         </plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.3</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
         </plugin>
@@ -185,6 +194,37 @@
         </property>
       </activation>
       <build>
+        <!-- For the libraries that users write against. -->
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-source-plugin</artifactId>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar-no-fork</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+            <plugin>
+              <artifactId>maven-javadoc-plugin</artifactId>
+              <configuration>
+                <doclint>all,-missing</doclint>
+                <failOnWarnings>true</failOnWarnings>
+                <quiet>true</quiet>
+                <detectOfflineLinks>false</detectOfflineLinks>
+              </configuration>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
         <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>

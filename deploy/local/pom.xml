@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>io.linekeeper</groupId>
+      <artifactId>linekeeper-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.linekeeper</groupId>
       <artifactId>linekeeper-simulator</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,5 +1,11 @@
 package io.linekeeper.local.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import io.linekeeper.client.Listener;
+import io.linekeeper.client.Row;
+import io.linekeeper.client.Trust;
+import io.linekeeper.client.TrustedRows;
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.connectors.api.json.Json;
@@ -12,10 +18,12 @@ import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.schema.message.Status;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -27,9 +35,9 @@ import picocli.CommandLine.Parameters;
     description = "Prints a topic's current envelopes as JSON lines, in the order of their keys.",
     footer = {
       "  linekeeper table feeds.yaml nba-odds odds | jq .row.odds_american",
-      "  linekeeper table feeds.yaml nba-plays events --follow"
+      "  linekeeper table feeds.yaml nba-plays events --trusted --follow"
     })
-final class TableCommand extends Subcommand {
+final class TableCommand extends ViewCommand {
   private static final Duration POLL = Duration.ofMillis(200);
 
   @Mixin private ConfigArguments arguments;
@@ -43,13 +51,24 @@ final class TableCommand extends Subcommand {
   @Option(names = "--follow", description = "Then print each change. A removal has \"row\":null.")
   private boolean follow;
 
+  @Option(
+      names = "--trusted",
+      description =
+          "Print only trusted rows. With --follow, a row that loses trust is printed as a removal,"
+              + " and again when trust returns.")
+  private boolean trusted;
+
   @Override
-  public Integer call() {
+  public Integer call() throws InterruptedException {
     JobConfig loaded = arguments.load();
     Feed feed = arguments.feed(loaded, feedName);
     TopicId topic = arguments.topic(feed, channel);
     JobConfig config = arguments.withBroker(loaded);
     String name = new Topics(config.kafka()).data(topic);
+    if (trusted) {
+      requireReadable(config, List.of(name, new Topics(config.kafka()).status()));
+      return printTrusted(config, topic, name);
+    }
     try (TopicReader reader = new TopicReader(config.kafka(), List.of(name))) {
       warnUnlessLive(config, topic);
       if (feed.rules(topic.channel()).appendOnly()) {
@@ -64,6 +83,52 @@ final class TableCommand extends Subcommand {
     return ExitCode.OK;
   }
 
+  private int printTrusted(JobConfig config, TopicId topic, String name)
+      throws InterruptedException {
+    Terminal terminal = terminal();
+    Listener<Row> printer =
+        new Listener<>() {
+          @Override
+          public void onChange(@Nullable Row before, @Nullable Row after) {
+            terminal.buffer(
+                after != null ? line(after) : removal(topic, requireNonNull(before).key()));
+          }
+
+          @Override
+          public void onTrust(Trust trust) {
+            warnUnlessLive(trust);
+          }
+
+          @Override
+          public void onBatchEnd() {
+            terminal.flush();
+          }
+        };
+    try (TrustedRows rows =
+        TrustedRows.open(
+            config.kafka().clientProperties(),
+            List.of(name),
+            TrustedRows.Lapsed.KEEP,
+            follow ? printer : (before, after) -> {})) {
+      if (follow) {
+        followUntilUnread(rows);
+      } else {
+        catchUp(rows);
+        warnUnlessLive(rows.trust(name));
+        rows.all().stream()
+            .sorted(Comparator.comparing(Row::key))
+            .forEach(row -> terminal.buffer(line(row)));
+        terminal.flush();
+      }
+    }
+    return ExitCode.OK;
+  }
+
+  /** Outside its strings, JSON may have white space that would end a line. */
+  private static String line(Row row) {
+    return row.toString().replace('\t', ' ').replace('\n', ' ').replace('\r', ' ');
+  }
+
   private void printCurrent(TopicReader reader) {
     Map<String, byte[]> rows = new TreeMap<>();
     reader.readToEnd(record -> rows.compute(TopicReader.key(record), (key, old) -> record.value()));
@@ -73,15 +138,18 @@ final class TableCommand extends Subcommand {
   private void print(TopicId topic, ConsumerRecord<byte[], byte[]> record) {
     if (record.value() != null) {
       print(TopicReader.key(record), record.value());
-      return;
+    } else {
+      terminal().buffer(removal(topic, TopicReader.key(record)));
     }
-    Json removal =
-        Json.EMPTY_OBJECT
-            .with("feed", Json.of(topic.feed()))
-            .with("channel", Json.of(topic.channel()))
-            .with("key", Json.of(TopicReader.key(record)))
-            .with("row", Json.NULL);
-    terminal().buffer(removal.toString());
+  }
+
+  private static String removal(TopicId topic, String key) {
+    return Json.EMPTY_OBJECT
+        .with("feed", Json.of(topic.feed()))
+        .with("channel", Json.of(topic.channel()))
+        .with("key", Json.of(key))
+        .with("row", Json.NULL)
+        .toString();
   }
 
   private void print(String key, byte[] envelope) {
