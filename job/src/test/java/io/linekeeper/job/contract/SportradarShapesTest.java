@@ -137,6 +137,35 @@ class SportradarShapesTest {
     assertThat(script.rig.topics().status("events").proof().unprovenScopes()).containsExactly("g");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "linescore | boxscore | 'runs':%d | 'runs':1,'starting_pitcher':{'id':'p%d'}",
+        "probables | summary | 'runs':0,'probable_pitcher':{'id':'p%d'} | 'runs':%d,'probable_pitcher':{'id':'p1'}"
+      })
+  void auditThatChangesOnlyAnotherFeedsFieldsHoldsUpNoFrame(
+      String feed, String file, String pushed, String paged) {
+    script = new SportradarScript("league: mlb", "channels: [" + feed + "]", "audit-interval: 60s");
+    String game = "{'id':'g','status':'inprogress','home':{'id':'h',%s}}";
+    String path = "/games/g/" + file + ".json";
+    script.schedule(TODAY, GAME);
+    script.page(path, "{'game':" + game.formatted(paged.formatted(1)) + "}");
+    script.connectUntilLive(feed);
+    script.rig.advance(ofSeconds(10));
+    script.send(game.formatted(pushed.formatted(1)), "'x':1", "");
+    script.page(path, "{'game':" + game.formatted(paged.formatted(2)) + "}");
+    Json before = script.rows(feed).get("g");
+    script.rig.await("an audit", () -> !script.rows(feed).get("g").equals(before));
+
+    script.send(game.formatted(pushed.formatted(3)), "'x':1", "");
+
+    assertThat(script.rows(feed).get("g").toString()).contains(json(pushed.formatted(3)));
+    script.rig.advance(ofSeconds(1));
+    assertThat(script.rig.state(feed)).isEqualTo(Status.State.LIVE);
+  }
+
   @Test
   void valueThatIsNotJsonAndBelongsToNoRowCostsNone() {
     script = new SportradarScript("channels: [events]");

@@ -15,31 +15,52 @@ import java.util.function.BiPredicate;
  * statistics} and {@code goaltending}.
  */
 record TotalsRules(PushChannel channel) implements RowRules, ScanRules, DriftRules {
+  private static final List<String> SIDES = List.of("home", "away");
+
   /** REST and Push give a row other fields, so only a number that both have can show a loss. */
   @Override
   public boolean isStreamed(Json held, Json scanned) {
-    // Beside a team's totals a page has its score, which changes with no message on this feed.
-    Json totals =
-        channel == PushChannel.STATISTICS
-            ? GameFields.where(scanned, (name, value) -> isTotals(scanned, name))
-            : scanned;
     // Of a player's several entries, Push may have sent any.
     return scanned.get(ScannedRows.OTHER_ENTRIES).isMissing()
         && anyPair(
             held,
-            totals,
+            announced(scanned),
             (mine, theirs) -> mine.isNumber() && theirs.isNumber() && !mine.sameValue(theirs));
   }
 
   /** An object that only the page has can be a category or a pitcher that is still on its way. */
   @Override
   public boolean restates(Json held, Json scanned) {
-    Json pushed =
-        channel == PushChannel.STATISTICS
-            ? GameFields.scalars(scanned)
-                .merge(GameFields.where(scanned, (name, value) -> isTotals(scanned, name)))
-            : scanned;
-    return !anyPair(held, pushed, TotalsRules::differs);
+    return !anyPair(held, announced(scanned), TotalsRules::differs);
+  }
+
+  /**
+   * The part of a page's row whose changes bring a message on this feed. The rest belongs to other
+   * feeds: the score beside a team's totals or its pitcher, and the pitchers beside its linescore.
+   */
+  private Json announced(Json scanned) {
+    return switch (channel) {
+      case STATISTICS ->
+          GameFields.where(
+              scanned,
+              (name, value) ->
+                  value.isObject()
+                      ? isTotals(scanned, name)
+                      : !value.isNumber() && !value.isArray());
+      case LINESCORE -> withTeams(scanned, (name, value) -> !name.endsWith("_pitcher"));
+      case PROBABLES -> withTeams(scanned, (name, value) -> !value.isNumber());
+      default -> scanned;
+    };
+  }
+
+  private static Json withTeams(Json row, BiPredicate<String, Json> keep) {
+    Json game = row.get("game");
+    for (String side : SIDES) {
+      if (game.get(side).isObject()) {
+        game = game.with(side, GameFields.where(game.get(side), keep));
+      }
+    }
+    return game.isObject() ? row.with("game", game) : row;
   }
 
   /** Outside football, a page's other objects are such things as a team's starting pitcher. */
