@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param liveScopes while syncing, the scopes that are proven
  * @param unprovenScopes while syncing, the others
  * @param freshSince while syncing on a healthy stream, nothing has been lost since this time
+ * @param auditedAt when the stalest scope was last compared with the provider in full
+ * @param doubts how many keys are in doubt
  * @param owner the submission that wrote it
  * @param writtenAt the record's timestamp
  */
@@ -45,6 +47,8 @@ public record TopicStatus(
     List<String> liveScopes,
     List<String> unprovenScopes,
     long freshSince,
+    long auditedAt,
+    long doubts,
     String owner,
     long writtenAt) {
 
@@ -79,6 +83,8 @@ public record TopicStatus(
         list(json.path("liveScopes"), TopicStatus::text),
         list(json.path("unprovenScopes"), TopicStatus::text),
         whole(json.path("freshSince")),
+        whole(json.path("auditedAt")),
+        whole(json.path("doubts")),
         text(json.path("owner")),
         writtenAt);
   }
