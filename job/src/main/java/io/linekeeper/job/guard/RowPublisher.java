@@ -159,10 +159,12 @@ final class RowPublisher {
   }
 
   void reject(Event.Reject reject) {
+    boolean ofNoFeed = reject.reason().equals(Event.Reject.REPAIR_REQUEST);
+    String feed = ofNoFeed ? "" : reject.topic().feed();
     Json value =
         Json.EMPTY_OBJECT
-            .with("feed", Json.of(reject.topic().feed()))
-            .with("channel", Json.of(reject.topic().channel()))
+            .with("feed", Json.of(feed))
+            .with("channel", Json.of(ofNoFeed ? "" : reject.topic().channel()))
             .with("reason", Json.of(reject.reason()))
             .with("detail", Json.of(reject.detail()))
             .with("receivedAt", Json.of(reject.at()))
@@ -170,10 +172,6 @@ final class RowPublisher {
     output.counters(topic.id()).add("rejects", reject.reason());
     output.publish(
         new Outgoing(
-            topic.rejectsName(),
-            reject.topic().feed().getBytes(UTF_8),
-            value.slice().toArray(),
-            null,
-            reject.at()));
+            topic.rejectsName(), feed.getBytes(UTF_8), value.slice().toArray(), null, reject.at()));
   }
 }

@@ -239,7 +239,8 @@ final class KafkaTopicAccess implements TopicAccess {
       Feed first = config.feeds().get(0);
       if (first.name().equals(feed.name())
           && first.connections().get(0).name().equals(restored.connection())) {
-        driver.reject("repair-request", "A repair request was skipped: " + e.getMessage(), value);
+        driver.reject(
+            Event.Reject.REPAIR_REQUEST, "A repair request was skipped: " + e.getMessage(), value);
       }
     }
   }

@@ -147,6 +147,17 @@ class RowGuardTest {
     assertThat(published).hasSize(2);
   }
 
+  @Test
+  void aSkippedRepairRequestIsNoRejectOfTheTopicThatCarriesIt() {
+    accept(new Event.Reject(TOPIC, ++nowMs, Event.Reject.REPAIR_REQUEST, "Skipped.", "{}"));
+    accept(new Event.Reject(TOPIC, ++nowMs, "unreadable", "Broken.", "{"));
+
+    assertThat(new String(published.get(0).value(), UTF_8))
+        .startsWith("{\"feed\":\"\",\"channel\":\"\",");
+    assertThat(new String(published.get(1).value(), UTF_8))
+        .startsWith("{\"feed\":\"feed\",\"channel\":\"rows\",");
+  }
+
   private RowGuard guard(long cacheBytes) {
     return new RowGuard(
         topic -> new GuardedTopic(topic, new RowRules() {}, true, "rows", "rejects"),

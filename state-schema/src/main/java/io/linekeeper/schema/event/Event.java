@@ -98,7 +98,10 @@ public sealed interface Event {
 
   /** Input that could not be used, with as much of it as is worth keeping. */
   record Reject(TopicId topic, long at, String reason, String detail, String sample)
-      implements Event {}
+      implements Event {
+    /** The reason for a record of the repairs topic. The event's topic only carries it. */
+    public static final String REPAIR_REQUEST = "repair-request";
+  }
 
   /**
    * The time and the state of the connection. Everything received before it is ahead of it.

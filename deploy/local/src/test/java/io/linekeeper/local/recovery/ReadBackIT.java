@@ -198,7 +198,8 @@ class ReadBackIT {
     assertThat(rejects).filteredOn(reject -> reject.contains("foreign-record")).hasSize(2);
     assertThat(rejects)
         .filteredOn(reject -> reject.contains("repair-request"))
-        .hasSameSizeAs(malformed);
+        .hasSameSizeAs(malformed)
+        .allMatch(reject -> reject.startsWith("{\"feed\":\"\",\"channel\":\"\","));
     assertThat(odds.assertTrue()).containsKey(key).doesNotContainKey("stranger");
     assertThat(job.graph().getFailureInfo()).isNull();
   }
