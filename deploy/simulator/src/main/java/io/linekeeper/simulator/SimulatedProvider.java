@@ -87,17 +87,26 @@ public abstract class SimulatedProvider {
     advanceOwn(nowMs);
   }
 
-  /** Makes one random, realistic change and sends it. */
-  public abstract void step(long nowMs);
+  /**
+   * Makes one random, realistic change and sends it. A provider that plays a recording has no
+   * changes but its own, and leaves this and the next three methods as they are.
+   */
+  public void step(long nowMs) {}
 
   /** Adds a realistic row, sends it and returns its key. */
-  public abstract String create(String channel, long nowMs);
+  public String create(String channel, long nowMs) {
+    throw readOnly();
+  }
 
   /** Sets these fields of a current row, gives it a new version and sends it. */
-  public abstract void update(String channel, String key, ObjectNode fields, long nowMs);
+  public void update(String channel, String key, ObjectNode fields, long nowMs) {
+    throw readOnly();
+  }
 
   /** Removes a current row and says so as the provider would. */
-  public abstract void remove(String channel, String key, long nowMs);
+  public void remove(String channel, String key, long nowMs) {
+    throw readOnly();
+  }
 
   /** Every fault that {@link #inject} takes. */
   public final List<Fault> faults() {
@@ -270,11 +279,17 @@ public abstract class SimulatedProvider {
   protected abstract void advanceOwn(long nowMs);
 
   /** The frame as it is sent while a fault has renamed or spoiled something in it. */
-  protected abstract Frame spell(Frame frame);
+  protected Frame spell(Frame frame) {
+    return frame;
+  }
 
-  protected abstract List<Fault> ownFaults();
+  protected List<Fault> ownFaults() {
+    return List.of();
+  }
 
-  protected abstract void injectOwn(Fault fault, long nowMs);
+  protected void injectOwn(Fault fault, long nowMs) {
+    throw readOnly();
+  }
 
   /** The provider's own body for a 429 or a 5xx. */
   protected abstract Response failure(int status, long nowMs);
@@ -344,6 +359,10 @@ public abstract class SimulatedProvider {
     } else {
       peer.respond(response);
     }
+  }
+
+  private static UnsupportedOperationException readOnly() {
+    return new UnsupportedOperationException("A recording cannot be changed");
   }
 
   private static void sendHalf(Peer peer, Response response) {

@@ -102,7 +102,8 @@ final class ShardReporter {
     if (at >= sampleAt) {
       sampleAt = at + SAMPLE_EVERY_MS;
       publisher.reject(
-          new Event.Reject(topic, at, "discarded", "A removal names a key that has no row.", key));
+          new Event.Reject(
+              topic, at, Event.Reject.DISCARDED, "A removal names a key that has no row.", key));
     }
   }
 

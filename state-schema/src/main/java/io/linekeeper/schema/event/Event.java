@@ -101,6 +101,9 @@ public sealed interface Event {
       implements Event {
     /** The reason for a record of the repairs topic. The event's topic only carries it. */
     public static final String REPAIR_REQUEST = "repair-request";
+
+    /** The reason on a sample of the updates that could not be used, which evidence counts. */
+    public static final String DISCARDED = "discarded";
   }
 
   /**
@@ -146,6 +149,7 @@ public sealed interface Event {
    * @param lagMs how far its data may trail: it proves what happened before {@code beganAt - lagMs}
    * @param partial it read only part of the scope, which serves as an audit and closes no gap
    * @param failure why it proves nothing, or null
+   * @param trailed it failed because its data is older than {@code rest-lag} allows
    */
   record Outcome(
       TopicId topic,
@@ -155,10 +159,24 @@ public sealed interface Event {
       long beganAt,
       long lagMs,
       boolean partial,
-      @Nullable String failure)
+      @Nullable String failure,
+      boolean trailed)
       implements Event {
     /** The scope was not read: another's scan shows that the provider has not changed it. */
     public static final String UNCHANGED = "unchanged";
+
+    /** One whose data, as far as is known, is recent enough. */
+    public Outcome(
+        TopicId topic,
+        long at,
+        String scope,
+        String requestId,
+        long beganAt,
+        long lagMs,
+        boolean partial,
+        @Nullable String failure) {
+      this(topic, at, scope, requestId, beganAt, lagMs, partial, failure, false);
+    }
 
     /** Whether a loss that lies no later than the given time is repaired. */
     public boolean repairs(long lostUntil) {

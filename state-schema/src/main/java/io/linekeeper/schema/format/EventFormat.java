@@ -53,7 +53,11 @@ final class EventFormat extends Format<Event> {
       out.code('G').text(e.scope()).text(e.reason().word()).text(e.detail());
       out.number(e.until()).flag(e.urgent());
     } else if (event instanceof Event.Outcome e) {
-      out.code('O').text(e.scope()).text(e.requestId()).number(e.beganAt()).number(e.lagMs());
+      out.code(e.trailed() ? 'o' : 'O')
+          .text(e.scope())
+          .text(e.requestId())
+          .number(e.beganAt())
+          .number(e.lagMs());
       out.flag(e.partial()).optionalText(e.failure());
     } else if (event instanceof Event.Chore e) {
       out.code('C').text(e.scope());
@@ -140,7 +144,7 @@ final class EventFormat extends Format<Event> {
       case 'G' ->
           new Event.Gap(
               topic, at, in.text(), GapReason.of(in.text()), in.text(), in.number(), in.flag());
-      case 'O' ->
+      case 'O', 'o' ->
           new Event.Outcome(
               topic,
               at,
@@ -149,7 +153,8 @@ final class EventFormat extends Format<Event> {
               in.number(),
               in.number(),
               in.flag(),
-              in.optionalText());
+              in.optionalText(),
+              type == 'o');
       case 'C' -> new Event.Chore(topic, at, in.text());
       case 'V' ->
           new Event.Evidence(

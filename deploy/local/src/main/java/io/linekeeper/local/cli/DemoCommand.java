@@ -10,6 +10,7 @@ import io.linekeeper.simulator.server.ServerOptions;
 import io.linekeeper.simulator.server.SimulatorServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -76,7 +77,7 @@ final class DemoCommand extends Subcommand {
     int ui = port(uiPort, Runner.DEFAULT_UI_PORT, "--ui-port");
     int page = port(boardPort, BoardCommand.DEFAULT_PORT, "--board-port");
     LogFile.open(folder.log());
-    Runner runner = new Runner(terminal(), StopSignal.install(), folder, null);
+    Runner runner = new Runner(terminal(), StopSignal.install(), folder, Duration.ZERO);
     try (SimulatorServer providers = Simulators.start(SEED, ServerOptions.loopback(), null);
         EmbeddedBroker broker = EmbeddedBroker.start(folder.kafka(), kafka)) {
       Path file = DemoFiles.write(folder.root(), providers, broker);

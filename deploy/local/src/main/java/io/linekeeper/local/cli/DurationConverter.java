@@ -16,4 +16,12 @@ final class DurationConverter implements ITypeConverter<Duration> {
     }
     return TimeUtils.parseDuration(text);
   }
+
+  /** Also reads {@code off}, as zero. */
+  static final class OrOff implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+      return text.equals("off") ? Duration.ZERO : new DurationConverter().convert(text);
+    }
+  }
 }

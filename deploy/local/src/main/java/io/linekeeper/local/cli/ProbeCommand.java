@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.flink.util.TimeUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -36,6 +35,7 @@ import picocli.CommandLine.Parameters;
       "  linekeeper probe feeds.yaml nba-odds --from first-day.jsonl --json"
     })
 final class ProbeCommand extends Subcommand {
+  private static final Duration USUAL = Duration.ofMinutes(2);
   private static final Duration SHORTEST = Duration.ofSeconds(1);
 
   /** Time enough to read the warning, and to press Ctrl-C. */
@@ -49,8 +49,9 @@ final class ProbeCommand extends Subcommand {
   @Option(
       names = "--for",
       paramLabel = "DURATION",
+      converter = DurationConverter.class,
       description = "How long to listen. Default: 2min.")
-  private @Nullable String duration;
+  private @Nullable Duration duration;
 
   @Option(
       names = "--record",
@@ -141,19 +142,11 @@ final class ProbeCommand extends Subcommand {
   }
 
   private Duration duration() {
-    String advice = "--for is a time from 1s to 24h, with its unit, such as 90s or 5min.";
-    try {
-      Duration parsed = TimeUtils.parseDuration(Objects.requireNonNullElse(duration, "2min"));
-      // A bare number would be read as milliseconds.
-      if ((duration != null && duration.strip().matches("\\d+"))
-          || parsed.compareTo(SHORTEST) < 0
-          || parsed.compareTo(RecordingReader.LONGEST) > 0) {
-        throw misuse(advice);
-      }
-      return parsed;
-    } catch (IllegalArgumentException e) {
-      throw misuse(advice);
+    Duration given = Objects.requireNonNullElse(duration, USUAL);
+    if (given.compareTo(SHORTEST) < 0 || given.compareTo(RecordingReader.LONGEST) > 0) {
+      throw misuse("--for is a time from 1s to 24h, such as 90s or 5min.");
     }
+    return given;
   }
 
   private void print(Report report) {

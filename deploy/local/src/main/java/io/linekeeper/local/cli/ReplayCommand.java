@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -70,6 +71,13 @@ final class ReplayCommand extends Subcommand {
       throw misuse("--to-prefix is the running job's own prefix. Choose another.");
     }
     Path savepoint = SavepointFolder.choose(from, untilMs, terminal());
+    if (untilMs != Long.MAX_VALUE && untilMs > System.currentTimeMillis()) {
+      terminal()
+          .warn(
+              "--until is "
+                  + Instant.ofEpochMilli(untilMs)
+                  + ", which has not come yet, so the replay stops at the journal's present end. Check the date and the offset.");
+    }
     JobConfig config = arguments.withBroker(loaded);
     Path scratch = Files.createTempDirectory("linekeeper-replay-");
     try (DataFolder folder = DataFolder.open(scratch)) {

@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
           + " stops it with a savepoint."
     },
     footer = {
-      "  linekeeper run feeds.yaml --savepoint-interval 6h",
+      "  linekeeper run feeds.yaml --savepoint-interval 1h",
       "  linekeeper run feeds.yaml --data-dir /var/lib/linekeeper --ui-port 0",
       "  linekeeper run feeds.yaml --from linekeeper-data/savepoints/savepoint-3f2a1c-9d41e07b52aa"
     })
@@ -53,10 +53,10 @@ final class RunCommand extends Subcommand {
   @Option(
       names = "--savepoint-interval",
       paramLabel = "DURATION",
-      converter = DurationConverter.class,
+      converter = DurationConverter.OrOff.class,
       description =
-          "Takes a savepoint this often, as in 6h, for replays to start from. Deletes those that the journal no longer reaches. Default: none.")
-  private @Nullable Duration savepointInterval;
+          "Takes a savepoint this often, for replays to start from, and deletes those that the journal no longer reaches. Default: 6h; off for none.")
+  private Duration savepointInterval = Duration.ofHours(6);
 
   @Override
   public Integer call() throws IOException, InterruptedException {

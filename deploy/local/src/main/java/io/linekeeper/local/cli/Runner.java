@@ -12,10 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code run} and {@code demo} share: the job, watched until a signal stops it.
  *
- * @param savepointInterval null for no periodic savepoints
+ * @param savepointInterval zero for no periodic savepoints
  */
-record Runner(
-    Terminal terminal, StopSignal stop, DataFolder folder, @Nullable Duration savepointInterval) {
+record Runner(Terminal terminal, StopSignal stop, DataFolder folder, Duration savepointInterval) {
   static final int DEFAULT_UI_PORT = 8081;
 
   private static final Duration TICK = Duration.ofMillis(250);
@@ -47,7 +46,7 @@ record Runner(
       whenStarted.run();
       terminal.print("");
       PeriodicSavepoints periodic =
-          savepointInterval == null
+          savepointInterval.isZero()
               ? null
               : new PeriodicSavepoints(
                   terminal,

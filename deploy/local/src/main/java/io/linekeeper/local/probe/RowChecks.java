@@ -91,7 +91,7 @@ final class RowChecks {
       scopes = listed.scopes();
     } else if (event instanceof Event.Reject reject) {
       lastReject = channel + ": " + reject.detail() + " " + reject.sample();
-      if (!reject.reason().equals("discarded")) {
+      if (!reject.reason().equals(Event.Reject.DISCARDED)) {
         findings.of(Check.READABLE).broken(1, () -> lastReject);
       }
     } else if (event instanceof Event.Evidence evidence && evidence.count() > 0) {
@@ -134,8 +134,7 @@ final class RowChecks {
           .of(Check.REST)
           .held(() -> scan + "took " + (outcome.at() - outcome.beganAt()) + " ms.");
     } else {
-      // A failure names the setting that it is about.
-      Check check = failure.contains("rest-lag") ? Check.REST_LAG : Check.REST;
+      Check check = outcome.trailed() ? Check.REST_LAG : Check.REST;
       findings.of(check).broken(1, () -> scan + "failed: " + failure + ".");
     }
   }

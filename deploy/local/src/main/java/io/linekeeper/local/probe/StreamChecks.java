@@ -3,13 +3,13 @@ package io.linekeeper.local.probe;
 import io.linekeeper.connectors.api.Assumptions;
 import io.linekeeper.connectors.api.Connection;
 import io.linekeeper.connectors.api.Frame;
+import io.linekeeper.connectors.api.LinkReason;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,19 +26,6 @@ final class StreamChecks {
 
   /** Enough for a few attempts, and a load. */
   private static final long RECONNECT_MS = 30_000;
-
-  /** The reasons to reconnect that say nothing against the provider's protocol. */
-  private static final Set<String> INNOCENT =
-      Set.of(
-          "connecting",
-          "closed",
-          "unreachable",
-          "refused",
-          "resync",
-          "renewal",
-          "drift",
-          "budget",
-          "overflow");
 
   private final Connection connection;
   private final Findings findings;
@@ -180,7 +167,7 @@ final class StreamChecks {
       findings.of(Check.PROTOCOL).held(() -> state);
     } else if (tick.link() == LinkState.HALTED) {
       findings.of(Check.CONNECT).broken(1, () -> state);
-    } else if (tick.link() == LinkState.DOWN && !INNOCENT.contains(String.valueOf(tick.reason()))) {
+    } else if (tick.link() == LinkState.DOWN && !LinkReason.isRoutine(tick.reason())) {
       findings.of(Check.PROTOCOL).broken(1, () -> state);
     }
     lastTrouble = state;

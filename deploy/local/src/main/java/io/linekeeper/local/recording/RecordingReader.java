@@ -53,6 +53,7 @@ public final class RecordingReader implements AutoCloseable {
       do {
         line = trial.next();
       } while (line.kind() != Line.Kind.END);
+      trial.requireNothingMore();
     }
     return new RecordingReader(file);
   }
@@ -112,6 +113,17 @@ public final class RecordingReader implements AutoCloseable {
       parser.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private void requireNothingMore() {
+    String why = "goes on after its last line; keep each recording in a file of its own";
+    try {
+      if (parser.nextToken() != null) {
+        throw refusal(why);
+      }
+    } catch (IOException e) {
+      throw refusal(why);
     }
   }
 

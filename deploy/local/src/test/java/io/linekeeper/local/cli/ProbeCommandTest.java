@@ -65,6 +65,15 @@ class ProbeCommandTest {
   }
 
   @Test
+  void twoRecordingsInOneFileGetOneSentence() throws IOException {
+    Path joined = write((START + REFUSED + END).repeat(2));
+
+    Outcome.of("probe", configure("http://127.0.0.1:1"), "lines", "--from", joined)
+        .fails(1, "a file of its own");
+    Outcome.of("simulate", "--port", 0, "--capture", joined).fails(1, "a file of its own");
+  }
+
+  @Test
   void aHugeRecordingGetsOneSentence() throws IOException {
     Path huge = write(START);
     try (RandomAccessFile sparse = new RandomAccessFile(huge.toFile(), "rw")) {
@@ -127,8 +136,8 @@ class ProbeCommandTest {
   void badArgumentsAreRefusedBeforeAnythingIsSent() throws IOException {
     Path file = configure("http://127.0.0.1:1");
 
-    Outcome.of("probe", file, "odds", "--for", "soon").fails(2, "--for is a time");
-    Outcome.of("probe", file, "odds", "--for", "120000").fails(2, "with its unit");
+    Outcome.of("probe", file, "odds", "--for", "25h").fails(2, "--for is a time");
+    Outcome.of("probe", file, "odds", "--for", "120000").fails(2, "--for", "a unit");
     Outcome.of("probe", file, "odds", "--from", file, "--for", "1min").fails(2, "no use");
     Outcome.of("probe", file, "odds", "--record", file).fails(1, "exists already");
   }

@@ -15,6 +15,7 @@ import io.linekeeper.simulator.server.SimulatorServer;
 import io.linekeeper.simulator.sharpapi.SharpApiFault;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -54,7 +55,7 @@ class RunIT {
   void aRunSurvivesAStopAndAKillAndCanBeReadResyncedAndReplayed() throws Exception {
     Path savepoint;
     Path periodic;
-    try (Background run = run("--savepoint-interval", "6h")) {
+    try (Background run = run()) {
       periodic = Path.of(run.awaitLine("periodic savepoint (.*)"));
       run.awaitLine("nba.odds +live");
       assertThat(command("status", file).succeeds()).matches("linekeeper.nba.odds +live .*\\R");
@@ -122,8 +123,13 @@ class RunIT {
               "--from",
               periodic,
               "--to-prefix",
-              "again")) {
-        assertThat(replay.awaitEnd().succeeds()).contains("again.nba.odds", "again.status");
+              "again",
+              "--until",
+              Instant.now().plus(Duration.ofDays(1)))) {
+        Outcome outcome = replay.awaitEnd();
+        assertThat(outcome.code()).isZero();
+        assertThat(outcome.out()).contains("again.nba.odds", "again.status");
+        assertThat(outcome.err()).contains("has not come yet");
       }
       assertThat(
               providers
@@ -133,7 +139,7 @@ class RunIT {
     }
 
     providers.provider("sharpapi").step(30);
-    try (Background run = run()) {
+    try (Background run = run("--savepoint-interval", "off")) {
       assertThat(Path.of(run.awaitLine("Continuing +(.*)")))
           .startsWithRaw(data.resolve("checkpoints"));
       run.awaitLine("nba.odds +live");

@@ -150,7 +150,7 @@ class ReplayIT {
   }
 
   @Test
-  void acrossARestartAReplayEndsInTheSameTable(Scenario scenario) throws IOException {
+  void acrossARestartAReplayHoldsWhatAConsumerDid(Scenario scenario) throws IOException {
     List<Feed> feeds = everyProvider(scenario);
     Job job = scenario.submit();
     mirrors(feeds).forEach(Mirror::awaitLive);
@@ -173,6 +173,15 @@ class ReplayIT {
           .isEqualTo(Mirror.table(scenario.read(mirror.topic())));
       List<Seen> statuses = replayedStatuses(mirror, "again");
       assertThat(statuses).noneMatch(status -> status.value().contains("journal-hole"));
+      List<Seen> rows = replayed(mirror, "again");
+      for (Seen status : statusesSeen(mirror, restartedAtMs)) {
+        if (Mirror.givesTrust(Json.parse(status.value()))) {
+          long atMs = status.timestamp();
+          assertThat(Moment.at(rows, statuses, atMs))
+              .as(status.value())
+              .isEqualTo(seenAt(mirror, atMs));
+        }
+      }
       assertThat(statuses)
           .anyMatch(
               status ->

@@ -3,8 +3,6 @@ package io.linekeeper.local.recovery;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.linekeeper.local.e2e.Scenario;
-import io.linekeeper.simulator.Fault;
-import io.linekeeper.simulator.Frame;
 import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.Peer;
 import io.linekeeper.simulator.Request;
@@ -48,51 +46,14 @@ final class RecordedPages extends SimulatedProvider {
   }
 
   @Override
-  public void step(long nowMs) {}
-
-  @Override
-  public String create(String channel, long nowMs) {
-    throw unchangeable();
-  }
-
-  @Override
-  public void update(String channel, String key, ObjectNode fields, long nowMs) {
-    throw unchangeable();
-  }
-
-  @Override
-  public void remove(String channel, String key, long nowMs) {
-    throw unchangeable();
-  }
-
-  @Override
   protected void advanceOwn(long nowMs) {}
 
   @Override
-  protected Frame spell(Frame frame) {
-    return frame;
-  }
-
-  @Override
-  protected List<Fault> ownFaults() {
-    return List.of();
-  }
-
-  @Override
-  protected void injectOwn(Fault fault, long nowMs) {
-    throw unchangeable();
-  }
-
-  @Override
   protected Response failure(int status, long nowMs) {
-    throw unchangeable();
+    return Response.of(status, "text/plain", "");
   }
 
   private static boolean isSchedule(String path) {
     return path.endsWith("/schedule.json");
-  }
-
-  private static UnsupportedOperationException unchangeable() {
-    return new UnsupportedOperationException("A recording does not change.");
   }
 }

@@ -8,9 +8,6 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.linekeeper.simulator.Fault;
-import io.linekeeper.simulator.Frame;
 import io.linekeeper.simulator.Peer;
 import io.linekeeper.simulator.Request;
 import io.linekeeper.simulator.Response;
@@ -292,44 +289,6 @@ public final class RecordingPlayer extends SimulatedProvider {
   @Override
   protected Response failure(int status, long nowMs) {
     return Response.of(status, "text/plain", "The recording has no further answer for this path\n");
-  }
-
-  /** A recording has no changes but its own. */
-  @Override
-  public void step(long nowMs) {}
-
-  @Override
-  public String create(String channel, long nowMs) {
-    throw readOnly();
-  }
-
-  @Override
-  public void update(String channel, String key, ObjectNode fields, long nowMs) {
-    throw readOnly();
-  }
-
-  @Override
-  public void remove(String channel, String key, long nowMs) {
-    throw readOnly();
-  }
-
-  @Override
-  protected Frame spell(Frame frame) {
-    return frame;
-  }
-
-  @Override
-  protected List<Fault> ownFaults() {
-    return List.of();
-  }
-
-  @Override
-  protected void injectOwn(Fault fault, long nowMs) {
-    throw readOnly();
-  }
-
-  private static UnsupportedOperationException readOnly() {
-    return new UnsupportedOperationException("A recording cannot be changed");
   }
 
   /** What a client says changes nothing, but one that has left must not be given an answer. */

@@ -64,25 +64,6 @@ public final class SportradarCapture extends SportradarApi {
     super.advanceOwn(nowMs);
   }
 
-  /** A recording has no changes but its own, which {@link #advance} serves. */
-  @Override
-  public void step(long nowMs) {}
-
-  @Override
-  public String create(String channel, long nowMs) {
-    throw readOnly();
-  }
-
-  @Override
-  public void update(String channel, String key, ObjectNode fields, long nowMs) {
-    throw readOnly();
-  }
-
-  @Override
-  public void remove(String channel, String key, long nowMs) {
-    throw readOnly();
-  }
-
   @Override
   protected boolean matches(String channel, JsonNode truth, JsonNode published) {
     return Comparison.matches(channel, truth, published);
@@ -149,9 +130,5 @@ public final class SportradarCapture extends SportradarApi {
       table.put(key, event, nowMs);
       deletedAtMs.remove(key);
     }
-  }
-
-  private static UnsupportedOperationException readOnly() {
-    return new UnsupportedOperationException("A recording cannot be changed");
   }
 }

@@ -6,6 +6,7 @@ import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.Timestamps;
+import io.linekeeper.connectors.api.TrailingPageException;
 import io.linekeeper.connectors.api.Version;
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Salvage;
@@ -153,11 +154,11 @@ final class OddsScan implements Scan {
       throw new UnreadableException("the books chosen in the SharpAPI account match none of ours");
     }
     if (SharpApiError.headerNumber(reply, "X-Data-Delay") > lagMs() / 1000) {
-      throw new UnreadableException("this plan's REST data is delayed by more than rest-lag");
+      throw new TrailingPageException("this plan's REST data is delayed by more than rest-lag");
     }
     long updatedAtMs = Timestamps.epochMs(page.get("updated_at"));
     if (updatedAtMs != Version.ABSENT && updatedAtMs < askedAtMs - lagMs() - CLOCK_MARGIN_MS) {
-      throw new UnreadableException("its updated_at is more than rest-lag ago");
+      throw new TrailingPageException("its updated_at is more than rest-lag ago");
     }
   }
 

@@ -1,6 +1,7 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
 import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.LinkReason;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.Scope;
@@ -150,7 +151,7 @@ final class SharpApiRepairPlanner {
   /** Called only while the connection is established and no snapshot is under way. */
   void onTick() {
     if (snapshotRequester.unanswered()) {
-      reconnectForSnapshot("resync", "SharpAPI did not answer a request for a snapshot.");
+      reconnectForSnapshot(LinkReason.RESYNC, "SharpAPI did not answer a request for a snapshot.");
     } else if (deferred != null
         && context.nowMs() - deferredAtMs >= (scanning ? LONGEST_DEFERRAL_MS : AUDITS_APART_MS)) {
       reload(deferred);
@@ -205,7 +206,7 @@ final class SharpApiRepairPlanner {
     if (resyncGranted) {
       snapshotRequester.want(channel);
     } else {
-      reconnectForSnapshot("resync", "The channel " + channel.id + " has to be reloaded.");
+      reconnectForSnapshot(LinkReason.RESYNC, "The channel " + channel.id + " has to be reloaded.");
     }
   }
 

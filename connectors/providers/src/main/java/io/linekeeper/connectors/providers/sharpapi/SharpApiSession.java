@@ -2,6 +2,7 @@ package io.linekeeper.connectors.providers.sharpapi;
 
 import io.linekeeper.connectors.api.Frame;
 import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.LinkReason;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
@@ -393,7 +394,7 @@ final class SharpApiSession implements Session {
           planner.snapshotRequester.onPostponed(error.fields());
       case "channel_not_subscribed" ->
           planner.reconnectForSnapshot(
-              "resync", "SharpAPI refused a resync" + error.describe() + ".");
+              LinkReason.RESYNC, "SharpAPI refused a resync" + error.describe() + ".");
       case "invalid_filter" -> errors.onFilterRefused(error.describe());
       default -> errors.onError(error);
     }

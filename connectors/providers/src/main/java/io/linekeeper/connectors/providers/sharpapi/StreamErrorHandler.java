@@ -1,6 +1,7 @@
 package io.linekeeper.connectors.providers.sharpapi;
 
 import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.LinkReason;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.SessionContext;
@@ -20,12 +21,14 @@ record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTrack
     long nowMs = context.nowMs();
     if (reply.status() == 400 && cursors.presented()) {
       // The cursor is the one part of the request that the user did not write.
-      cursors.reconnectWithoutCursor("refused", cause);
+      cursors.reconnectWithoutCursor(LinkReason.REFUSED, cause);
       return;
     }
     if (reply.status() / 100 == 4 && reply.status() != 429 && !error.isSharpApis()) {
       String detail = "The request for a stream got HTTP " + reply.status() + " without SharpAPI's";
-      context.wire().reconnect("refused", detail + " error code. Check the URLs and any proxy.");
+      context
+          .wire()
+          .reconnect(LinkReason.REFUSED, detail + " error code. Check the URLs and any proxy.");
       return;
     }
     if (error.code().equals("too_many_streams")) {
@@ -39,7 +42,9 @@ record StreamErrorHandler(SharpApiFeed feed, SessionContext context, CursorTrack
       case 404, 405, 410 -> halt("bad-request", cause, "Correct the feed's URLs or its event_id");
       default -> {
         context.budget().pauseUntil(error.retryAtMs(reply, nowMs));
-        context.wire().reconnect(reply.status() == 429 ? "rate-limited" : "refused", cause);
+        context
+            .wire()
+            .reconnect(reply.status() == 429 ? "rate-limited" : LinkReason.REFUSED, cause);
       }
     }
   }

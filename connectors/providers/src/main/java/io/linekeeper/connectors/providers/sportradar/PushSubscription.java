@@ -3,6 +3,7 @@ package io.linekeeper.connectors.providers.sportradar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.linekeeper.connectors.api.Framing;
+import io.linekeeper.connectors.api.LinkReason;
 import io.linekeeper.connectors.api.Reply;
 import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.SessionContext;
@@ -79,7 +80,7 @@ final class PushSubscription {
         context.memory().saveCursor(null);
       }
       String cause = "The stream's host answered HTTP " + reply.status();
-      wire.reconnect("refused", cause + ". Subscribing again for a new token.");
+      wire.reconnect(LinkReason.REFUSED, cause + ". Subscribing again for a new token.");
     } else if (connection.feed().api().hasTwoPushPaths()) {
       refuseOnePath(new Refusal(SportradarError.of(reply), reply.status()), before);
     } else {
@@ -128,7 +129,8 @@ final class PushSubscription {
     } else if (before == null) {
       otherPathsRefusal = refusal;
       wire.reconnect(
-          "refused", "Subscribing got HTTP " + refusal.status() + ". Trying golf's other path.");
+          LinkReason.REFUSED,
+          "Subscribing got HTTP " + refusal.status() + ". Trying golf's other path.");
     } else {
       // One of the paths is wrong anyway, so a refused key is the more telling answer.
       Refusal telling = error == SportradarError.UNAUTHORIZED ? refusal : before;
@@ -145,7 +147,8 @@ final class PushSubscription {
     } else {
       context.memory().saveCursor(null);
       wire.reconnect(
-          "refused", "A resume got HTTP " + status + ". Subscribing without the session id.");
+          LinkReason.REFUSED,
+          "A resume got HTTP " + status + ". Subscribing without the session id.");
     }
   }
 

@@ -1,6 +1,7 @@
 package io.linekeeper.connectors.providers.unabated;
 
 import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.LinkReason;
 import io.linekeeper.connectors.api.SessionContext;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,7 +41,7 @@ final class RefusalHandler {
   void onConnectRefused(Refusal refusal) {
     if (!isUnabateds(CONNECTING, refusal)) {
       String cause = "A request on the way to the stream failed: " + refusal.describe();
-      context.wire().reconnect("refused", cause + ". If this lasts, check any proxy.");
+      context.wire().reconnect(LinkReason.REFUSED, cause + ". If this lasts, check any proxy.");
     } else if (refusal.status() == 401) {
       haltForTheKey();
     } else if (refusal.status() == 403) {
@@ -93,7 +94,8 @@ final class RefusalHandler {
       keyRefusedByAPage = context.apiKey();
       context
           .wire()
-          .reconnect("refused", "Unabated refused the API key for a page. Reading it anew.");
+          .reconnect(
+              LinkReason.REFUSED, "Unabated refused the API key for a page. Reading it anew.");
     }
   }
 

@@ -3,6 +3,7 @@ package io.linekeeper.connectors.providers.unabated;
 import io.linekeeper.connectors.api.Frame;
 import io.linekeeper.connectors.api.Framing;
 import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.LinkReason;
 import io.linekeeper.connectors.api.Origin;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Reply;
@@ -216,10 +217,10 @@ final class UnabatedSession implements Session {
     if (status == 403) {
       refusals.onConnectRefused(refusal);
     } else if (status / 100 != 4 || status == 408 || status == 429) {
-      wire.reconnect("refused", cause);
+      wire.reconnect(LinkReason.REFUSED, cause);
     } else if (refusal.author() == Refusal.Author.PROXY) {
       // A gateway may answer so for a subscription that is gone, and a new one is always safe.
-      resubscribe("refused", cause);
+      resubscribe(LinkReason.REFUSED, cause);
     } else {
       resubscribe(
           "expired", "Unabated no longer accepts the stream's token (HTTP " + status + ").");
@@ -291,7 +292,8 @@ final class UnabatedSession implements Session {
   @Override
   public void onTick() {
     if (subscription != null && subscription.isDueForRenewal(context.nowMs())) {
-      resubscribe("renewal", "The subscription is about to expire, so a new one is being made.");
+      resubscribe(
+          LinkReason.RENEWAL, "The subscription is about to expire, so a new one is being made.");
     }
   }
 

@@ -16,6 +16,7 @@ import io.linekeeper.connectors.api.FeedSettings;
 import io.linekeeper.connectors.api.Frame;
 import io.linekeeper.connectors.api.Framing;
 import io.linekeeper.connectors.api.GapReason;
+import io.linekeeper.connectors.api.LinkReason;
 import io.linekeeper.connectors.api.Memory;
 import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.Replay;
@@ -120,7 +121,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionStateMachine.class);
 
   private static final ChannelStatus ABOUT_TO_CONNECT =
-      new ChannelStatus(LinkState.DOWN, "connecting", "Connecting to the provider.");
+      new ChannelStatus(LinkState.DOWN, LinkReason.CONNECTING, "Connecting to the provider.");
 
   /** A session that goes round in circles is sent to the backoff. */
   private static final int MAX_EXCHANGES = 10;
@@ -223,14 +224,16 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
           "behind",
           "The stream's changes arrive more than 10 s after the provider made them.");
     } else if (isUp(channel)) {
-      return new ChannelStatus(LinkState.UP, shortage == null ? null : "budget", shortage);
+      return new ChannelStatus(LinkState.UP, shortage == null ? null : LinkReason.BUDGET, shortage);
     } else if (isOpen() && whileDown.link() != LinkState.HALTED) {
       return new ChannelStatus(
           LinkState.SETTLING,
           "loading",
           "Connected; waiting for the provider's snapshot or replay to end.");
     }
-    return shortage == null ? whileDown : new ChannelStatus(LinkState.DOWN, "budget", shortage);
+    return shortage == null
+        ? whileDown
+        : new ChannelStatus(LinkState.DOWN, LinkReason.BUDGET, shortage);
   }
 
   /** How old a row that has yet to come can be, REST's lag apart. A replay's can be of any age. */
@@ -301,7 +304,9 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     if (request.purpose() != RepairRequest.Purpose.RECONNECT) {
       scans.request(request);
     } else if (silence.openedAtMs() <= request.requestedAt()) {
-      reconnect("drift", "An audit found changes that the stream never delivered. Reconnecting.");
+      reconnect(
+          LinkReason.DRIFT,
+          "An audit found changes that the stream never delivered. Reconnecting.");
       memory.forgetCursor();
     }
     tick();
@@ -310,9 +315,9 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
   /** Starts over with no cursor, whatever stopped the feed. */
   void resync() {
     String detail = "Reconnecting at a user's request.";
-    reconnect("resync", detail);
+    reconnect(LinkReason.RESYNC, detail);
     if (take(Transition.RESYNC)) {
-      whileDown = new ChannelStatus(LinkState.DOWN, "resync", detail);
+      whileDown = new ChannelStatus(LinkState.DOWN, LinkReason.RESYNC, detail);
       backoff.reset();
       halts.reset();
       retryAtMs = clock.now() + backoff.nextDelayMs();
@@ -499,7 +504,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     session().onRefused(reply);
     if (hasNoRequest()) {
       reconnect(
-          "refused",
+          LinkReason.REFUSED,
           "The provider answered HTTP " + reply.status() + " instead of opening the stream.");
     }
   }
@@ -511,7 +516,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     }
     if (hasNoRequest()) {
       reconnect(
-          wasOpen ? "closed" : "unreachable",
+          wasOpen ? LinkReason.CLOSED : LinkReason.UNREACHABLE,
           (wasOpen ? "The stream ended" : "The provider cannot be reached")
               + (code == 1006 ? "" : " with code " + code)
               + (reason.isEmpty() ? "." : ": " + reason));
@@ -568,7 +573,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
       memory.forgetCursor();
       reconnect("unreadable", "An update in the provider's replay could not be used.");
     } else if (hasNoRequest()) {
-      reconnect("refused", "The provider opened no stream.");
+      reconnect(LinkReason.REFUSED, "The provider opened no stream.");
     }
   }
 
@@ -582,7 +587,7 @@ final class ConnectionStateMachine implements Wire, Tables.Listener {
     }
     overflowedAtMs = clock.now();
     long notBeforeMs = overflowedAtMs + overflowBackoff.nextDelayMs();
-    reconnect("overflow", detail);
+    reconnect(LinkReason.OVERFLOW, detail);
     retryAtMs = Math.max(retryAtMs, notBeforeMs);
     queue.dropBacklog();
     memory.backlogDropped();

@@ -10,8 +10,8 @@ import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.Session;
 import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.connectors.api.TrailingPageException;
 import io.linekeeper.connectors.api.json.Slice;
-import io.linekeeper.connectors.api.json.UnreadableException;
 import io.linekeeper.connectors.source.transport.Transport;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.ScanKind;
@@ -199,6 +199,7 @@ final class ScanRunner {
     int throttled;
     boolean scopeOpen;
     boolean swept;
+    boolean trailed;
 
     RunningScan(Target target, RepairRequest request, Scan scan) {
       this.target = target;
@@ -330,7 +331,7 @@ final class ScanRunner {
           () -> {
             String key = reading == null ? null : reading.trailsAt();
             if (key != null) {
-              throw new UnreadableException(
+              throw new TrailingPageException(
                   "its page trails the stream by more than rest-lag, as the row " + key + " shows");
             }
             swept = scopeOpen;
@@ -386,6 +387,7 @@ final class ScanRunner {
         if (cause == null) {
           advance();
         } else {
+          trailed = cause instanceof TrailingPageException;
           finish(redactor.cause(cause));
         }
       }
@@ -415,7 +417,8 @@ final class ScanRunner {
               beganAtMs,
               scan.lagMs(),
               partial,
-              failure));
+              failure,
+              trailed));
     }
 
     private void closeScope(boolean complete) {

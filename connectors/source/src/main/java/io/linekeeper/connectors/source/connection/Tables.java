@@ -368,7 +368,7 @@ final class Tables {
             feed.name(),
             topic.channel(),
             redactor.line(detail));
-        report("discarded", detail, item);
+        report(Event.Reject.DISCARDED, detail, item);
       }
     }
 
