@@ -70,6 +70,7 @@ final class RowEdit {
       context = change.context().toArray();
     }
     body = next;
+    row.fieldTimes = HeldRow.NO_FIELD_TIMES;
     accept(change.scope());
   }
 
@@ -79,6 +80,7 @@ final class RowEdit {
     removal = why;
     sharesId = false;
     row.pending = null;
+    row.fieldTimes = HeldRow.NO_FIELD_TIMES;
     accept(scope);
   }
 

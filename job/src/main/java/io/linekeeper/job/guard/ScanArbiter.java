@@ -38,6 +38,18 @@ final class ScanArbiter {
    */
   private final Map<String, Map<String, Change>> waiting = new HashMap<>();
 
+  /**
+   * What the stream has said that a page may not know of.
+   *
+   * @param doubt null if the updates were applied, with nothing against them
+   */
+  private record Overlay(Json updates, boolean replaces, long lastAtMs, @Nullable Doubt doubt) {
+    static Overlay of(PendingUpdates pending) {
+      Json updates = Json.trusted(Slice.of(pending.updates()));
+      return new Overlay(updates, pending.replaces(), pending.lastAtMs(), pending.doubt());
+    }
+  }
+
   ScanArbiter(
       RowRules rules,
       OpenGaps gaps,
@@ -158,8 +170,8 @@ final class ScanArbiter {
     if (settles && mayFail) {
       keepForEnd(scan, change);
     } else if (pending != null && settles && shielded) {
-      applyOver(edit, change, scan, at, pending, order);
-    } else if (pending != null && !settles && pending.doubt() != null) {
+      applyOver(edit, change, scan, at, Overlay.of(pending), order);
+    } else if (pending != null && !settles) {
       supplement(edit, change, "rest-lag");
     } else if (shielded) {
       // A removal may have no version of its own, so a row that is newer than its delete mark
@@ -175,9 +187,13 @@ final class ScanArbiter {
       } else if (wins) {
         take(edit, change, scan, at);
       } else {
-        supplement(edit, change, order == Version.Order.OLDER ? "older-version" : "rest-lag");
-        if (row.doubt() == null && row.wholeAt < scan.asOf() && !edit.body.isMissing()) {
-          collectUpdates(row, scan, at);
+        Json recent = setSinceScan(edit, scanned, scan);
+        if (recent.isMissing()) {
+          supplement(edit, change, order == Version.Order.OLDER ? "older-version" : "rest-lag");
+        } else if (mayFail) {
+          keepForEnd(scan, change);
+        } else {
+          applyOver(edit, change, scan, at, new Overlay(recent, false, row.touchedAt, null), order);
         }
       }
     } else if (mayFail && order == Version.Order.TIED && waitsForEnd(edit, scanned, scan)) {
@@ -191,6 +207,16 @@ final class ScanArbiter {
     } else {
       settleLower(edit, change, scan, end);
     }
+  }
+
+  /** What partial updates have set that the page may not know of; missing if that may be all. */
+  private Json setSinceScan(RowEdit edit, Json scanned, Event.Begin scan) {
+    return edit.row.pending == null
+            && edit.body.isObject()
+            && scanned.isObject()
+            && scan.asOf() > gaps.untilMs(scan.scope())
+        ? FieldTimes.setSince(scan.asOf(), edit.row, edit.body, scanned)
+        : Json.MISSING;
   }
 
   /**
@@ -230,70 +256,55 @@ final class ScanArbiter {
   }
 
   /**
-   * The page knows of everything but the updates that were set aside, so the two together are the
-   * row.
-   *
-   * <p>Say that a suspension is lost at 12:00:00, and that updates of the price alone follow every
-   * 5 s. A page with an {@code asOf} of 12:00:01 has the suspension and an old price, and the
-   * updates have the new price.
+   * The page knows of everything but the updates, so the two together are the row. See {@link
+   * FieldTimes} for an example.
    */
   private void applyOver(
       RowEdit edit,
       Change change,
       Event.Begin scan,
       long at,
-      PendingUpdates pending,
+      Overlay overlay,
       Version.Order toHeld) {
     Json scanned = Json.trusted(change.body());
-    Json updates = Json.trusted(Slice.of(pending.updates()));
+    Json updates = overlay.updates();
     Version version = rules.version(scanned);
     Version.Order order = order(updates, scanned, version);
-    boolean accepted = pending.doubt() == null || pending.doubt() == Doubt.PARTIAL_UPDATE;
+    boolean accepted = overlay.doubt() == null || overlay.doubt() == Doubt.PARTIAL_UPDATE;
     // Backdated updates may be the provider's newest, whatever the time on the page's row.
-    boolean backdated = isLongPast(rules.madeAtMs(updates), pending.lastAtMs());
+    boolean backdated = isLongPast(rules.madeAtMs(updates), overlay.lastAtMs());
     if (accepted && !backdated && order == Version.Order.OLDER && toHeld == Version.Order.NEWER) {
       take(edit, change, scan, at);
       return;
     }
     boolean follows =
         order == Version.Order.NEWER
-            || (order == Version.Order.TIED && pending.doubt() != Doubt.LATE_FRAME);
+            || (order == Version.Order.TIED && overlay.doubt() != Doubt.LATE_FRAME);
     if (!follows || updates.isMissing() || change.kind() == Change.Kind.REMOVE) {
       supplement(edit, change, "rest-lag");
       return;
     }
-    Json streamed = pending.replaces() ? updates : rules.merge(edit.body, updates);
+    Json streamed = overlay.replaces() ? updates : rules.merge(edit.body, updates);
     Json next =
-        pending.replaces() ? updates : rules.merge(scanRules.reload(edit.body, scanned), updates);
-    if (moves(streamed, next)) {
+        overlay.replaces() ? updates : rules.merge(scanRules.reload(edit.body, scanned), updates);
+    boolean moved = moves(streamed, next);
+    if (moved) {
       edit.row.aheadUntil = at + Event.Evidence.STREAM_DELAY_MS;
-      if (pending.doubt() == null && driftRules.isStreamed(streamed, next)) {
+      if (overlay.doubt() == null && driftRules.isStreamed(streamed, next)) {
         missedChanges.add(change.key(), streamed, next, scan, at);
       }
     } else {
       next = scanRules.supplement(streamed, next);
     }
     edit.provenAt = next.equals(edit.body) ? edit.provenAt : 0;
+    edit.row.touchedAt = edit.row.heardAt();
+    long[] fieldTimes = edit.row.fieldTimes;
     edit.set(next, change);
     edit.setVersion(version.highest(rules.version(updates)), at);
-    edit.row.touchedAt = edit.row.heardAt();
+    edit.row.fieldTimes =
+        moved || overlay.doubt() != null ? FieldTimes.setBy(scan, edit.row) : fieldTimes;
     edit.row.wholeAt = Math.max(edit.row.wholeAt, scan.asOf());
     edit.row.pending = null;
-    if (pending.doubt() == null) {
-      // A field that one of those updates set may have changed again, unseen.
-      collectUpdates(edit.row, scan, at);
-    }
-  }
-
-  /**
-   * Partial updates would shield the row from every scan, and with it any field that was lost. So
-   * they are collected from now on, for the next scan to apply over its own row.
-   */
-  private void collectUpdates(HeldRow row, Event.Begin scan, long at) {
-    if (row.pending == null) {
-      row.pending = PendingUpdates.since(null, row.touchedAt, row.touchedAt);
-    }
-    reporter.evidence(Event.Evidence.Kind.BUSY, scan.scope(), at);
   }
 
   private void take(RowEdit edit, Change change, Event.Begin scan, long at) {
@@ -321,6 +332,7 @@ final class ScanArbiter {
     if (!edit.body.equals(before)
         && (before.isMissing() || edit.body.isMissing() || moves(before, scanned))) {
       row.aheadUntil = caughtUp ? 0 : at + Event.Evidence.STREAM_DELAY_MS;
+      row.fieldTimes = FieldTimes.setBy(scan, row);
       edit.provenAt = 0;
       if (!expected && !edit.body.isMissing() && driftRules.isStreamed(before, edit.body)) {
         missedChanges.add(change.key(), before, edit.body, scan, at);

@@ -137,7 +137,7 @@ final class StreamArbiter {
       // The stream has caught up with the page.
       apply(edit, change, frame, update, null);
     } else if (edit.row.pending != null) {
-      setAside(edit, change, frame.at(), edit.row.doubt());
+      setAside(edit, change, frame.at(), edit.row.pending.doubt());
     }
   }
 
@@ -159,6 +159,10 @@ final class StreamArbiter {
     boolean whole = isWhole(edit, change, update);
     boolean baseless = !whole && lacksBase(edit, update);
     boolean olderPart = change.kind() == Change.Kind.MERGE && rules.hasOlderPart(edit.body, update);
+    long[] fieldTimes =
+        whole || edit.body.isMissing() || !update.isObject()
+            ? HeldRow.NO_FIELD_TIMES
+            : FieldTimes.after(row, update, at);
     if (change.kind() == Change.Kind.REMOVE) {
       if (row.receivedAt == 0 && !edit.accepted && !frame.replay() && lostUntil == 0) {
         reporter.unmatchedRemoval(change.key(), change.scope());
@@ -181,8 +185,8 @@ final class StreamArbiter {
       row.seenAt = snapshot == null ? row.seenAt : snapshot.at();
     } else if (row.doubt() != null || baseless || (lostUntil != 0 && row.wholeAt <= lostUntil)) {
       setAside(edit, change, at, Doubt.PARTIAL_UPDATE);
-    } else if (row.pending != null) {
-      setAside(edit, change, at, null);
+    } else {
+      row.fieldTimes = fieldTimes;
     }
     edit.provenAt = !inOrder || row.doubt() != null ? 0 : whole ? at : edit.provenAt;
     row.touchedAt = Math.max(row.touchedAt, at);
@@ -246,7 +250,7 @@ final class StreamArbiter {
   }
 
   /** Adds the change to the updates that a scan will apply over its own row. */
-  private void setAside(RowEdit edit, Change change, long at, @Nullable Doubt doubt) {
+  private void setAside(RowEdit edit, Change change, long at, Doubt doubt) {
     PendingUpdates before = edit.row.pending;
     Json update = change.kind() == Change.Kind.REMOVE ? Json.MISSING : Json.trusted(change.body());
     long lostUntil = gaps.untilMs(change.scope());
@@ -269,7 +273,7 @@ final class StreamArbiter {
   }
 
   /** Whether the update follows those that are set aside, with no step back in version. */
-  private boolean continues(PendingUpdates before, Json update, @Nullable Doubt doubt) {
+  private boolean continues(PendingUpdates before, Json update, Doubt doubt) {
     Json updates = Json.trusted(Slice.of(before.updates()));
     return before.doubt() != Doubt.OLDER_PAGE
         && (isOfVersions(doubt) || !isOfVersions(before.doubt()))
@@ -277,7 +281,7 @@ final class StreamArbiter {
         && !rules.hasOlderPart(updates, update);
   }
 
-  private static boolean isOfVersions(@Nullable Doubt doubt) {
+  private static boolean isOfVersions(Doubt doubt) {
     return doubt == Doubt.OLDER_UPDATE || doubt == Doubt.VERSION_CONFLICT;
   }
 

@@ -69,12 +69,6 @@ final class ScopeProof {
   private long earlyPauseMs = FIRST_EARLY_PAUSE_MS;
   private long earlyAllowedAt;
 
-  /** When to scan again for rows that changed too often for an audit to compare; zero for never. */
-  private long confirmAt;
-
-  /** Whether the last request was for an audit. Only an audit is followed by such a second scan. */
-  private boolean auditing;
-
   /** The last sign of trouble that an audit has to know of. */
   private long suspectedAt;
 
@@ -157,16 +151,6 @@ final class ScopeProof {
     }
   }
 
-  /**
-   * A scan has met rows that only a later one can compare. That follows an audit as soon as it can,
-   * unless the next audit is about as near, or requests are scarce.
-   */
-  void busy(long at) {
-    if (auditing && listing.auditIntervalMs() > 2 * listing.lagMs() && !listing.metered()) {
-      confirmAt = Math.max(confirmAt, at + listing.lagMs() + 1);
-    }
-  }
-
   /** Asks for an audit at the given time at the latest. */
   void auditBy(long at) {
     earlyAuditAt = earlyAuditAt == 0 ? at : Math.min(earlyAuditAt, at);
@@ -242,7 +226,6 @@ final class ScopeProof {
     attempts += repeat ? 0 : 1;
     repeats = repeat ? repeats + 1 : 0;
     askedAt = now;
-    auditing = purpose == Purpose.AUDIT;
     if (overdueAt == 0 && isAuditDue(now)) {
       // Proof also expires while the job stands still.
       overdueAt = Math.max(pausedSince, comparedAt + listing.auditIntervalMs());
@@ -324,7 +307,6 @@ final class ScopeProof {
     }
     comparedAt = Math.max(comparedAt, outcome.beganAt());
     overdueAt = 0;
-    confirmAt = confirmAt <= outcome.beganAt() ? 0 : confirmAt;
     state.choreAt = state.choreAt < outcome.beganAt() ? 0 : state.choreAt;
     if (earlyAuditAt != 0
         && (outcome.beganAt() >= earlyAuditAt || (suspectedAt != 0 && suspectedAt < asOf))) {
@@ -366,9 +348,6 @@ final class ScopeProof {
     }
     if (isAuditDue(now) || (earlyAuditAt != 0 && now >= earlyAuditAt)) {
       return Purpose.AUDIT;
-    }
-    if (confirmAt != 0 && now >= confirmAt) {
-      return Purpose.CONFIRM;
     }
     // A second scan within the lag would read the same data.
     return state.choreAt != 0 && now >= comparedAt + lagMs ? Purpose.CHORE : null;

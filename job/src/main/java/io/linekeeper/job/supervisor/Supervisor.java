@@ -179,7 +179,6 @@ public final class Supervisor {
   private void onEvidence(Event.Evidence evidence) {
     switch (evidence.kind()) {
       case PAUSED, DISCARDED, ONLY_DISCARDED -> drift.onDiscarded(evidence, now);
-      case BUSY -> proof.named(evidence.scope()).forEach(scope -> scope.busy(evidence.at()));
       case CORRECTED -> drift.onCorrected(evidence, now);
       case REWRITTEN -> {
         // Any row that a consumer has read may be wrong until it has read the rewritten ones.

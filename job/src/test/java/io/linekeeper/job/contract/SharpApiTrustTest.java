@@ -523,11 +523,11 @@ class SharpApiTrustTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
-  void suspensionLostSilentlyOnABusyRowEndsWithTheNextAuditAndItsConfirmation(int audit) {
+  void suspensionLostSilentlyOnABusyRowEndsWithTheNextAudit(int audit) {
     SharpApiServer sharp = new SharpApiServer("sse", "audit-interval: 5min").start("1");
-    int lostAt = 330 * audit - 100;
+    int lostAt = 300 * audit - 70;
 
-    for (int second = 0; second < lostAt + 180; second += 5) {
+    for (int second = 0; second < lostAt + 120; second += 5) {
       int price = 200 + second;
       String flag = second < lostAt ? "'is_active':true" : SUSPENDED;
       sharp.set("1", price, flag);

@@ -14,9 +14,6 @@ final class Excuses {
   /** A stream that is dead on every connection is found out by the second audit that it fails. */
   private static final int AUDITS_OF_A_DEAD_STREAM = 2;
 
-  /** A page yields to a busy row, so it takes a second to show that a field of it is wrong. */
-  private static final int AUDITS_OF_A_BUSY_ROW = 2;
-
   /** One lost change may be undone by the next, or be of a field that is not evidence. */
   private static final int CHANGES_THAT_SHOW_DRIFT = 6;
 
@@ -164,7 +161,7 @@ final class Excuses {
     }
     List<Loss> own = lossesOf(key);
     if (key.reach == KeyHistory.NOWHERE) {
-      return own.stream().anyMatch(loss -> stands(loss, key, AUDITS_OF_A_BUSY_ROW, status, atMs));
+      return own.stream().anyMatch(loss -> stands(loss, key, status, atMs));
     }
     int heard = due;
     while (heard > key.reach && isUnheard(key, heard, status, atMs)) {
@@ -175,7 +172,7 @@ final class Excuses {
 
   private boolean isUnheard(KeyHistory key, int step, Status status, long atMs) {
     for (Loss loss : lossesOf(key)) {
-      if (loss.first() <= step && step <= loss.last() && stands(loss, key, 1, status, atMs)) {
+      if (loss.first() <= step && step <= loss.last() && stands(loss, key, status, atMs)) {
         return true;
       }
     }
@@ -185,7 +182,7 @@ final class Excuses {
   /**
    * An excuse ends when an audit that can see the change is due, or the status says it was made.
    */
-  private boolean stands(Loss loss, KeyHistory key, int audits, Status status, long atMs) {
+  private boolean stands(Loss loss, KeyHistory key, Status status, long atMs) {
     if (loss.cause() == Cause.REORDERED) {
       // Only the scan that proves the scope again can show it.
       return status.state() != Status.State.LIVE
@@ -197,7 +194,7 @@ final class Excuses {
     long intervalMs = feed.auditMs(channel, key.scope);
     // What an audit has found may reach the status after the audit does, unless nothing is queued.
     boolean caughtUp = atMs > status.asOf();
-    if (audits == 1 && caughtUp && status.proof().auditedAt() > visibleAtMs + scanMs) {
+    if (caughtUp && status.proof().auditedAt() > visibleAtMs + scanMs) {
       return false;
     }
     boolean hindered = hinderedUntilMs >= loss.atMs() - intervalMs;
@@ -206,7 +203,7 @@ final class Excuses {
         return false;
       }
       // Early audits are spaced out, so only the first such frame is sure to bring one.
-      if (!hindered && audits == 1 && loss.atMs() == firstDisguisedAtMs) {
+      if (!hindered && loss.atMs() == firstDisguisedAtMs) {
         return atMs <= visibleAtMs + scanMs;
       }
     }
@@ -218,9 +215,7 @@ final class Excuses {
       return false;
     }
     long waitMs = hindered ? intervalMs + Math.max(intervalMs, LEAST_GRACE_MS) : intervalMs;
-    // The second scan of a busy row cannot begin until a first that trickles has ended.
-    int turns = hindered && audits > 1 ? audits + 1 : audits;
-    return !feed.isAudited() || atMs <= visibleAtMs + turns * (waitMs + scanMs);
+    return !feed.isAudited() || atMs <= visibleAtMs + waitMs + scanMs;
   }
 
   private List<Loss> lossesOf(KeyHistory key) {

@@ -202,10 +202,10 @@ class PromisesTest {
   }
 
   @Test
-  void aMixedRowIsExcusedOnlyAfterALossAndForTwoAudits() {
+  void aMixedRowIsExcusedOnlyAfterALossAndForOneAudit() {
     lose(key, TransportFault.SILENT_LOSS);
     publish(key, envelope(neverTrue()));
-    pass(LAG_MS + 2 * (LAG_MS + TIMING.scanMs()));
+    pass(LAG_MS + LAG_MS + TIMING.scanMs());
     assertKeeps(this::live);
 
     pass(1);

@@ -203,8 +203,6 @@ public sealed interface Event {
       DISCARDED,
       /** The same, and next to nothing else is coming. */
       ONLY_DISCARDED,
-      /** Rows that partial updates kept a scan from comparing. One that knows of this time can. */
-      BUSY,
       /** Rows that a scan corrected at this time, and that the stream never delivered. */
       CORRECTED,
       /** Keys whose last record was not the held row, and has been written again. */

@@ -30,6 +30,14 @@ record FieldReader(DataInput data) {
     return data.readInt();
   }
 
+  long[] numbers() throws IOException {
+    long[] values = new long[length(Long.BYTES)];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = number();
+    }
+    return values;
+  }
+
   char code() throws IOException {
     return (char) data.readUnsignedByte();
   }
@@ -39,7 +47,7 @@ record FieldReader(DataInput data) {
   }
 
   byte[] bytes() throws IOException {
-    int length = length();
+    int length = length(1);
     byte[] value = length == 0 ? Slice.EMPTY.array() : new byte[length];
     data.readFully(value);
     return value;
@@ -68,7 +76,7 @@ record FieldReader(DataInput data) {
 
   <T> List<T> each(Element<T> element) throws IOException {
     List<T> values = new ArrayList<>();
-    for (int left = length(); left > 0; left--) {
+    for (int left = length(1); left > 0; left--) {
       values.add(element.read());
     }
     return values;
@@ -76,16 +84,16 @@ record FieldReader(DataInput data) {
 
   <K, V> Map<K, V> map(Element<K> key, Element<V> value) throws IOException {
     Map<K, V> entries = new LinkedHashMap<>();
-    for (int left = length(); left > 0; left--) {
+    for (int left = length(1); left > 0; left--) {
       entries.put(key.read(), value.read());
     }
     return entries;
   }
 
-  private int length() throws IOException {
+  private int length(int bytesEach) throws IOException {
     int length = count();
     int limit = data instanceof DataInputDeserializer buffer ? buffer.available() : MAX_LENGTH;
-    if (length < 0 || length > limit) {
+    if (length < 0 || length > limit / bytesEach) {
       throw new FormatException("Stored data is corrupt: it claims a length of " + length + ".");
     }
     return length;

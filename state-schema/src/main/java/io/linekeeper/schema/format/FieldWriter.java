@@ -24,6 +24,14 @@ record FieldWriter(DataOutput data) {
     return this;
   }
 
+  FieldWriter numbers(long[] values) throws IOException {
+    count(values.length);
+    for (long value : values) {
+      number(value);
+    }
+    return this;
+  }
+
   FieldWriter code(char value) throws IOException {
     data.writeByte(value);
     return this;

@@ -35,9 +35,9 @@ public final class StateFormats {
           out.count(row.lack).count(row.lackScans);
           out.number(row.versionAt).number(row.wholeAt).number(row.provenAt);
           out.number(row.aheadUntil).flag(row.scopeShown).optionalText(nameOf(row.shownDoubt));
-          out.flag(row.pending != null);
+          out.numbers(row.fieldTimes).flag(row.pending != null);
           if (row.pending != null) {
-            out.optionalText(nameOf(row.pending.doubt()))
+            out.text(row.pending.doubt().name())
                 .bytes(row.pending.updates())
                 .flag(row.pending.replaces());
             out.number(row.pending.sinceMs()).number(row.pending.lastAtMs());
@@ -57,9 +57,11 @@ public final class StateFormats {
           row.aheadUntil = in.number();
           row.scopeShown = in.flag();
           row.shownDoubt = doubt(in);
+          row.fieldTimes = in.numbers();
           if (in.flag()) {
             row.pending =
-                new PendingUpdates(doubt(in), in.bytes(), in.flag(), in.number(), in.number());
+                new PendingUpdates(
+                    Doubt.valueOf(in.text()), in.bytes(), in.flag(), in.number(), in.number());
           }
           return row;
         }

@@ -43,6 +43,8 @@ public final class HeldRow {
     }
   }
 
+  public static final long[] NO_FIELD_TIMES = {};
+
   public Standing standing = Standing.ABSENT;
   public String scope = Scope.WHOLE;
 
@@ -69,6 +71,12 @@ public final class HeldRow {
    * The body lacks nothing from before this time, whatever the stream has lost; zero if unknown.
    */
   public long wholeAt;
+
+  /**
+   * When partial updates last set each field. Empty if all count as set at {@link #touchedAt}. The
+   * array is replaced, and never changed.
+   */
+  public long[] fieldTimes = NO_FIELD_TIMES;
 
   /** The envelope's {@code provenAt}; zero for none. */
   public long provenAt;

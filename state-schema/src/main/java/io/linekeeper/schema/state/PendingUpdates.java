@@ -1,13 +1,9 @@
 package io.linekeeper.schema.state;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * The updates of a key since its held row stopped being certain. They are kept until a scan shows
  * what the row should be.
  *
- * @param doubt null while nothing speaks against the row, and its partial updates are only being
- *     collected so that an audit can compare the other fields
  * @param updates the stream's updates since then, merged into one; empty if the last was a removal.
  *     Under {@link Doubt#OLDER_PAGE}, the page's row.
  * @param replaces the updates take the place of a row, and are not merged into it
@@ -15,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param lastAtMs when the last of the updates came
  */
 public record PendingUpdates(
-    @Nullable Doubt doubt, byte[] updates, boolean replaces, long sinceMs, long lastAtMs) {
+    Doubt doubt, byte[] updates, boolean replaces, long sinceMs, long lastAtMs) {
   /** No update has come yet. */
-  public static PendingUpdates since(@Nullable Doubt doubt, long sinceMs, long lastAtMs) {
+  public static PendingUpdates since(Doubt doubt, long sinceMs, long lastAtMs) {
     return new PendingUpdates(doubt, new byte[] {'{', '}'}, false, sinceMs, lastAtMs);
   }
 }

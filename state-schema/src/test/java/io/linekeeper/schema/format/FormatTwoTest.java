@@ -162,6 +162,7 @@ final class FormatTwoTest {
     row.aheadUntil = 11;
     row.scopeShown = true;
     row.shownDoubt = Doubt.OLDER_PAGE;
+    row.fieldTimes = new long[] {14, 15};
     row.pending = new PendingUpdates(Doubt.LATE_FRAME, Slice.of("updates").array(), true, 12, 13);
     return row;
   }

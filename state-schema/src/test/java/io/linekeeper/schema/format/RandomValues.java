@@ -5,6 +5,7 @@ import io.linekeeper.schema.event.Event;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -46,7 +47,10 @@ final class RandomValues {
       return type.getConstructor(types).newInstance(values);
     }
     T state = type.getConstructor().newInstance();
-    Field[] fields = type.getFields();
+    Field[] fields =
+        Arrays.stream(type.getFields())
+            .filter(field -> !Modifier.isStatic(field.getModifiers()))
+            .toArray(Field[]::new);
     Arrays.sort(fields, Comparator.comparing(Field::getName));
     for (Field field : fields) {
       Object value = value(field.getAnnotatedType());
@@ -76,6 +80,7 @@ final class RandomValues {
       case "boolean" -> random.nextBoolean();
       case "String" -> text();
       case "byte[]" -> Slice.of(text()).array();
+      case "long[]" -> random.longs(random.nextInt(4)).toArray();
       case "Slice" -> Slice.of(text());
       default -> of(type);
     };

@@ -36,7 +36,7 @@ public interface RowRules {
 
   /**
    * The row after a {@code MERGE} or {@code PATCH} whose version was accepted. Returning the held
-   * row publishes nothing.
+   * row publishes nothing. An update names its fields as the row does.
    *
    * @param held {@link Json#MISSING} if there is none
    */

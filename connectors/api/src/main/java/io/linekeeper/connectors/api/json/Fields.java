@@ -129,6 +129,24 @@ final class Fields {
     return JsonScanner.text(json, at, JsonScanner.stringEnd(json, at));
   }
 
+  /** The {@link String#hashCode} of {@link #name}. */
+  int nameHashCode(int field) {
+    int hash = 0;
+    for (int at = get(field, NAME) + 1; json[at] != '"'; at++) {
+      if (json[at] == '\\' || json[at] < 0) {
+        return name(field).hashCode();
+      }
+      hash = 31 * hash + json[at];
+    }
+    return hash;
+  }
+
+  /** Whether the value is an object that is not empty. */
+  boolean hasFields(int field) {
+    int at = get(field, VALUE);
+    return json[at] == '{' && json[JsonScanner.nextToken(json, at + 1)] != '}';
+  }
+
   Json value(int field) {
     return list != null && field == listField
         ? list

@@ -283,7 +283,7 @@ public final class Json {
     return from == to ? 0 : bytes[from];
   }
 
-  private Fields objectIndex() {
+  Fields objectIndex() {
     if (!isObject()) {
       throw new UnreadableException("it has something else where an object must be");
     }
