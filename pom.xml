@@ -24,6 +24,7 @@
     <module>state-schema</module>
     <module>connectors/source</module>
     <module>connectors/client</module>
+    <module>connectors/sql</module>
     <module>deploy/simulator</module>
     <module>job</module>
     <module>deploy/local</module>

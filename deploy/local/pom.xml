@@ -105,10 +105,16 @@
       <version>${flink.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- For the SQL example. -->
+    <!-- For the SQL source. -->
+    <dependency>
+      <groupId>io.linekeeper</groupId>
+      <artifactId>linekeeper-sql</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-api-java</artifactId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
       <version>${flink.version}</version>
       <scope>test</scope>
     </dependency>

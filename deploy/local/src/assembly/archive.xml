@@ -14,6 +14,9 @@
     <file>
       <source>../../job/target/linekeeper-job.jar</source>
     </file>
+    <file>
+      <source>../../connectors/sql/target/linekeeper-sql.jar</source>
+    </file>
   </files>
   <fileSets>
     <!-- At their places in the checkout, so that the manual's links hold. -->

@@ -42,6 +42,7 @@ class ArchiveIT {
 
     assertThat(check.succeeds()).contains("is valid");
     assertThat(home.resolve("linekeeper-job.jar")).isNotEmptyFile();
+    assertThat(home.resolve("linekeeper-sql.jar")).isNotEmptyFile();
     assertThat(home.resolve("LICENSE")).isNotEmptyFile();
   }
 

@@ -1,0 +1,78 @@
+package io.linekeeper.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+
+/** Stores a split's rows by topic. A change raises the version, and keeps the old read method. */
+final class LinekeeperSplitSerializer implements SimpleVersionedSerializer<LinekeeperSplit> {
+  @Override
+  public int getVersion() {
+    return 1;
+  }
+
+  @Override
+  public byte[] serialize(LinekeeperSplit split) throws IOException {
+    Map<String, List<EmittedRow>> byTopic =
+        split.rows().stream().collect(groupingBy(row -> row.key().topic()));
+    DataOutputSerializer out = new DataOutputSerializer(4096);
+    out.writeBoolean(split.foundTopics());
+    out.writeUTF(split.storedColumns());
+    out.writeInt(byTopic.size());
+    for (Map.Entry<String, List<EmittedRow>> topic : byTopic.entrySet()) {
+      out.writeUTF(topic.getKey());
+      out.writeInt(topic.getValue().size());
+      for (EmittedRow row : topic.getValue()) {
+        writeBytes(row.key().key().getBytes(UTF_8), out);
+        out.writeDouble(row.rank());
+        writeBytes(row.columns(), out);
+      }
+    }
+    return out.getCopyOfBuffer();
+  }
+
+  @Override
+  public LinekeeperSplit deserialize(int version, byte[] serialized) throws IOException {
+    if (version != 1) {
+      throw unknownVersion(version);
+    }
+    return readVersion1(new DataInputDeserializer(serialized));
+  }
+
+  static IOException unknownVersion(int version) {
+    return new IOException(
+        "The source's state has version " + version + ". Use the newer jar that wrote it.");
+  }
+
+  private static LinekeeperSplit readVersion1(DataInputDeserializer in) throws IOException {
+    boolean foundTopics = in.readBoolean();
+    String storedColumns = in.readUTF();
+    List<EmittedRow> rows = new ArrayList<>();
+    for (int topics = in.readInt(); topics > 0; topics--) {
+      String topic = in.readUTF();
+      for (int left = in.readInt(); left > 0; left--) {
+        RowKey key = new RowKey(topic, new String(readBytes(in), UTF_8));
+        rows.add(new EmittedRow(key, in.readDouble(), readBytes(in)));
+      }
+    }
+    return new LinekeeperSplit(foundTopics, storedColumns, rows);
+  }
+
+  private static void writeBytes(byte[] bytes, DataOutputSerializer out) throws IOException {
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  private static byte[] readBytes(DataInputDeserializer in) throws IOException {
+    byte[] bytes = new byte[in.readInt()];
+    in.readFully(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,91 @@
+package io.linekeeper.local.sql;
+
+import io.linekeeper.local.e2e.Scenario;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** A data topic and its statuses, which a test writes in the job's place to choose each moment. */
+final class WrittenTopic implements AutoCloseable {
+  static final long HOUR_MS = 3_600_000;
+
+  final String name;
+  private final String statusTopic;
+  private final String brokers;
+  private final KafkaProducer<String, String> producer;
+  private long endOffset;
+
+  WrittenTopic(Scenario scenario) throws ExecutionException, InterruptedException {
+    name = scenario.prefix() + ".feed.odds";
+    statusTopic = scenario.prefix() + ".status";
+    brokers = scenario.cluster().broker().bootstrapServers();
+    short replicas = 1;
+    try (Admin admin = scenario.cluster().admin()) {
+      admin
+          .createTopics(
+              List.of(new NewTopic(name, 1, replicas), new NewTopic(statusTopic, 1, replicas)))
+          .all()
+          .get();
+    }
+    producer = producer("lz4");
+  }
+
+  String definition(String columns) {
+    return SqlTable.definition(columns, brokers, name, "");
+  }
+
+  void put(String key, int price) throws Exception {
+    put(key, price, "");
+  }
+
+  /** Each further field of the envelope ends with a comma. */
+  void put(String key, int price, String fields) throws Exception {
+    send(producer, key, envelope(key, price, fields));
+  }
+
+  void putCompressed(String key, int price, String codec) throws Exception {
+    try (KafkaProducer<String, String> other = producer(codec)) {
+      send(other, key, envelope(key, price, ""));
+    }
+  }
+
+  void remove(String key) throws Exception {
+    send(producer, key, null);
+  }
+
+  void status(String state, long validMs) throws Exception {
+    long nowMs = System.currentTimeMillis();
+    String status =
+        """
+        {"provider":"sharpapi","state":"%s","endOffsets":[%d],"asOf":%d,"validUntil":%d}"""
+            .formatted(state, endOffset, nowMs, nowMs + validMs);
+    producer.send(new ProducerRecord<>(statusTopic, name, status)).get();
+  }
+
+  @Override
+  public void close() {
+    producer.close();
+  }
+
+  private static String envelope(String key, int price, String fields) {
+    return """
+    {"key":"%s","receivedAt":1000,"offerable":true,%s"row":{"odds_american":%d}}"""
+        .formatted(key, fields, price);
+  }
+
+  private void send(KafkaProducer<String, String> by, String key, String value) throws Exception {
+    endOffset = by.send(new ProducerRecord<>(name, key, value)).get().offset() + 1;
+  }
+
+  private KafkaProducer<String, String> producer(String codec) {
+    return new KafkaProducer<>(
+        Map.of("bootstrap.servers", brokers, "compression.type", codec),
+        new StringSerializer(),
+        new StringSerializer());
+  }
+}
