@@ -13,7 +13,8 @@ enum Measure {
   PARALLELISM,
   EXACTLY_ONCE,
   CHURN,
-  AVAILABILITY;
+  AVAILABILITY,
+  CLIENT;
 
   @Override
   public String toString() {

@@ -88,7 +88,7 @@ final class Results {
     return String.format(Locale.ROOT, value >= 100 ? "%,.0f" : value >= 1 ? "%.2f" : "%.3f", value);
   }
 
-  private Map<Integer, Double> byRun(String name) {
+  Map<Integer, Double> byRun(String name) {
     return figures.getOrDefault(name, Map.of());
   }
 }

@@ -74,6 +74,11 @@ record Suite(Lab lab, Plan plan, Results results) {
     if (plan.has(Measure.SNAPSHOT)) {
       attempt(Measure.SNAPSHOT, Side.LINEKEEPER, run, deltas(SNAPSHOT_ROWS), Trial::verify);
     }
+    if (plan.has(Measure.CLIENT)) {
+      for (ClientProcess.Reader reader : ClientProcess.Reader.values()) {
+        new ClientRun(lab, plan, results, run, reader).measure();
+      }
+    }
     if (extras && plan.has(Measure.EXACTLY_ONCE)) {
       attempt(Measure.EXACTLY_ONCE, Side.LINEKEEPER, run, deltas(Plan.KEYS), this::latency);
     }

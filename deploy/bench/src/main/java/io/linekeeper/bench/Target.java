@@ -16,7 +16,9 @@ enum Target {
   SHARPAPI("sharpApiAvailability", Measure.AVAILABILITY, "sharpapi.usable", Bound.AT_LEAST, 0.9),
   UNABATED("unabatedAvailability", Measure.AVAILABILITY, "unabated.usable", Bound.AT_LEAST, 0.85),
   SPORTRADAR(
-      "sportradarAvailability", Measure.AVAILABILITY, "sportradar.usable", Bound.AT_LEAST, 0.8);
+      "sportradarAvailability", Measure.AVAILABILITY, "sportradar.usable", Bound.AT_LEAST, 0.8),
+  CLIENT_ROWS("clientAddedMs", Measure.CLIENT, "rows.addedMs", Bound.AT_MOST, 1),
+  CLIENT_PRICES("clientPricesAddedMs", Measure.CLIENT, "prices.addedMs", Bound.AT_MOST, 1);
 
   enum Bound {
     AT_LEAST,
@@ -41,12 +43,15 @@ enum Target {
   }
 
   String numerator() {
+    if (measure == Measure.CLIENT) {
+      return measure + "." + figure;
+    }
     return Side.LINEKEEPER.label(this == RECOVERY ? Measure.HEADLINE : measure) + "." + figure;
   }
 
   @Nullable String denominator() {
     return switch (this) {
-      case SNAPSHOT, SHARPAPI, UNABATED, SPORTRADAR -> null;
+      case SNAPSHOT, SHARPAPI, UNABATED, SPORTRADAR, CLIENT_ROWS, CLIENT_PRICES -> null;
       case RECOVERY -> Side.LINEKEEPER.label(Measure.HEADLINE) + ".startSeconds";
       case TENFOLD, PARALLELISM -> THROUGHPUT.numerator();
       default -> Side.BASELINE.label(measure) + "." + figure;
