@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A provider's connection, unchanged, but for telling the probe what no frame or event shows: the
- * secrets, the frames that the session does not know, and its cursors.
+ * secrets, the frames that the session does not know, its cursors, and where its replays end.
  */
-record ObservedConnection(Connection real, StreamChecks checks, SecretMask mask)
+record ObservedConnection(Connection real, StreamChecks checks, SecretMask mask, Tap tap)
     implements Connection {
   /** A cursor that is one long word, and no mere number, may be a credential. */
   private static final Pattern OPAQUE = Pattern.compile("(?=.*[A-Za-z])\\S{16,}");
@@ -54,10 +54,12 @@ record ObservedConnection(Connection real, StreamChecks checks, SecretMask mask)
 
   @Override
   public Session start(SessionContext context) {
-    return new ObservedSession(real.start(new Context(context, this)), checks);
+    return new ObservedSession(
+        real.start(new Context(context, this)), checks, tap, context.replay());
   }
 
-  private record ObservedSession(Session real, StreamChecks checks) implements Session {
+  private record ObservedSession(Session real, StreamChecks checks, Tap tap, Replay replay)
+      implements Session {
     @Override
     public void connect(@Nullable String cursor) {
       checks.onConnect(cursor);
@@ -76,7 +78,11 @@ record ObservedConnection(Connection real, StreamChecks checks, SecretMask mask)
 
     @Override
     public void onFrame(Frame frame) {
+      boolean replaying = replay.isOpen();
       real.onFrame(frame);
+      if (replaying && !replay.isOpen()) {
+        tap.onReplayEnded();
+      }
     }
 
     @Override
@@ -106,7 +112,10 @@ record ObservedConnection(Connection real, StreamChecks checks, SecretMask mask)
 
     @Override
     public @Nullable Scan repair(RepairRequest request) {
-      return real.repair(request);
+      Scan scan = real.repair(request);
+      return scan != null && request.id().startsWith(ComparingScan.ID_PREFIX)
+          ? new ComparingScan(scan, tap::expectComparison)
+          : scan;
     }
   }
 

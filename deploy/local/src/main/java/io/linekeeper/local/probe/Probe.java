@@ -119,8 +119,9 @@ public final class Probe {
       if (line != null && line.kind() == Kind.END) {
         break;
       } else if (line != null && line.kind() != Kind.LATE) {
+        boolean compared = tap.isOfComparison(line);
         tap.hear(line);
-        pump();
+        pump(compared);
         continue;
       } else if (line != null) {
         record(line);
@@ -140,7 +141,7 @@ public final class Probe {
 
   /** The channel's rows as the job would have published them, by key. */
   public Map<String, Json> table(String channel) {
-    return fold.checks(channel).table();
+    return fold.table(channel);
   }
 
   static String channels(Feed feed) {
@@ -153,7 +154,7 @@ public final class Probe {
     ConnectionDriver driver =
         new ConnectionDriver(
             feed,
-            new ObservedConnection(connection, checks, plan.mask()),
+            new ObservedConnection(connection, checks, plan.mask(), tap),
             Split.fresh(feed.name(), connection.name(), connection.channels()),
             new DriverEnvironment(
                 tap.transport(checks),
@@ -189,7 +190,7 @@ public final class Probe {
       checkpointAtMs = nowMs + checkpointMs;
       fold.checkpoint();
     }
-    pump();
+    pump(false);
     if (nowMs >= progressAtMs) {
       progressAtMs += PROGRESS_MS;
       Report.Run run = soFar();
@@ -213,7 +214,7 @@ public final class Probe {
     RowChecks rows = fold.checks(topic.channel());
     for (Scope scope : rows.scopes()) {
       if (scope.active() && (made == 0 || (rows.hasReadRest() && !scope.metered()))) {
-        String id = "probe " + made + " " + topic + " " + scope.name();
+        String id = ComparingScan.ID_PREFIX + made + " " + topic + " " + scope.name();
         fold.request(
             new RepairRequest(
                 topic, scope.name(), id, RepairRequest.Purpose.AUDIT, List.of(), nowMs, nowMs));
@@ -221,11 +222,12 @@ public final class Probe {
     }
   }
 
-  private void pump() {
+  /** Takes whether the events come from the reply to one of the probe's own comparisons. */
+  private void pump(boolean compared) {
     for (Running running : connections) {
       EventQueue queue = running.driver().queue();
       for (Emitted emitted = queue.poll(); emitted != null; emitted = queue.poll()) {
-        fold.accept(emitted.event());
+        fold.accept(emitted.event(), compared);
         if (emitted.event() instanceof Event.Tick tick
             && tick.topic().channel().equals(running.connection().channels().get(0))) {
           String change = running.checks().onTick(tick);

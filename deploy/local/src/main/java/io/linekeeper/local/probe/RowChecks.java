@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -67,14 +66,6 @@ final class RowChecks {
 
   boolean hasReadRest() {
     return hasReadRest;
-  }
-
-  /** The fold's rows, by key. */
-  Map<String, Json> table() {
-    Map<String, Json> table = new TreeMap<>();
-    historyByKey.forEach((key, history) -> table.put(key, history.get(history.size() - 1).row()));
-    table.values().removeIf(Json::isMissing);
-    return table;
   }
 
   /** Takes each of the source's events, before the guard does. */

@@ -14,9 +14,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -39,7 +43,9 @@ final class Tap {
   private final SecretMask mask;
   private final LongSupplier clockMs;
   private final Consumer<Line> recording;
+  private final Set<Request> comparisons = Collections.newSetFromMap(new IdentityHashMap<>());
   private int requests;
+  private @Nullable Line heard;
 
   Tap(Network network, SecretMask mask, LongSupplier clockMs, Consumer<Line> recording) {
     this.network = network;
@@ -70,12 +76,31 @@ final class Tap {
     };
   }
 
+  /** The request is the probe's own, and no job would make it. */
+  void expectComparison(Request request) {
+    comparisons.add(request);
+  }
+
+  /** Whether the line answers such a request. Ask before it is heard. */
+  boolean isOfComparison(Line line) {
+    Exchange exchange = open.get(line.exchange());
+    return exchange != null && exchange.compares;
+  }
+
+  /**
+   * The frame that is being heard has ended a replay. Its line is still in the recording's memory.
+   */
+  void onReplayEnded() {
+    Objects.requireNonNull(heard).mark("endsReplay");
+  }
+
   /** Passes on what the provider has sent, unless the engine has given its exchange up. */
   void hear(Line line) {
     Exchange exchange = open.get(line.exchange());
     if (exchange == null || line.kind() == Kind.SEND || line.kind() == Kind.CANCEL) {
       return;
     }
+    heard = line;
     record(line);
     line.headers().values().forEach(mask::concealNamedIn);
     if (line.kind() == Kind.REPLY || line.kind() == Kind.CLOSE) {
@@ -102,6 +127,7 @@ final class Tap {
 
   private abstract class Exchange implements Transport.Exchange {
     private final int number = ++requests;
+    boolean compares;
 
     abstract void hear(Line line);
 
@@ -118,6 +144,10 @@ final class Tap {
               .withHeaders(request.headers())
               .with("body", request.jsonBody());
       mask.concealNamedIn(line.text("url") + " " + line.text("body"));
+      compares = comparisons.contains(request);
+      if (compares) {
+        line.mark("comparison");
+      }
       open.put(number, this);
       record(line);
       network.request(line, request, framing, timeout);

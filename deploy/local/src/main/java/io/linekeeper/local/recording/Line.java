@@ -99,6 +99,12 @@ public record Line(Kind kind, ObjectNode json) {
     return this;
   }
 
+  /** Sets the field to true. */
+  public Line mark(String field) {
+    json.put(field, true);
+    return this;
+  }
+
   public Line withHeaders(Map<String, String> headers) {
     new TreeMap<>(headers).forEach(json.putObject("headers")::put);
     return this;

@@ -9,7 +9,6 @@ import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.local.probe.LiveNetwork;
 import io.linekeeper.local.probe.Probe;
 import io.linekeeper.local.probe.RecordedNetwork;
-import io.linekeeper.local.probe.RecordedTable;
 import io.linekeeper.local.probe.Report;
 import io.linekeeper.local.recording.RecordingReader;
 import io.linekeeper.local.recording.RecordingWriter;
@@ -30,11 +29,13 @@ class RecordingIT {
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SHARPAPI_SSE")
   void theJobMakesTheRecordedTableOfARecording(Route route, Scenario scenario) throws Exception {
     Feed feed = scenario.feed(route);
+    // The player waits half of this for a request, and a job on a busy machine needs that long.
+    feed.with("rest-lag", "4 s");
     JobConfig config = scenario.config();
     var probed = config.feeds().get(0);
     String key = Files.readString(feed.keyFile()).strip();
     Path file = scenario.folder().resolve("recording.jsonl");
-    Probe.Plan plan = new Probe.Plan(System.currentTimeMillis(), 6_000, key);
+    Probe.Plan plan = new Probe.Plan(System.currentTimeMillis(), 10_000, key);
     scenario.simulator().move(route.changesPerSecond());
     Map<String, Json> recorded;
     Report report;
@@ -62,10 +63,7 @@ class RecordingIT {
 
     await("the recording's end").untilTrue(ended);
     await("the recorded rows")
-        .untilAsserted(
-            () ->
-                RecordedTable.assertGiven(
-                    probed.rules(route.mainChannel()), table(feed), recorded));
+        .untilAsserted(() -> assertThat(table(feed)).isNotEmpty().isEqualTo(recorded));
   }
 
   private static Map<String, Json> table(Feed feed) {

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class RecordingTest {
@@ -40,21 +41,28 @@ class RecordingTest {
    * The client cuts and audits nothing of itself, as a job would not, since its time is so long.
    */
   @ParameterizedTest
-  @EnumSource
-  void playingARecordingGivesTheTableThatWasRecorded(Route route) throws Exception {
+  @CsvSource({
+    "SHARPAPI_WEBSOCKET,0",
+    "SHARPAPI_SSE,900",
+    "UNABATED,0",
+    "UNABATED,900",
+    "SPORTRADAR,0",
+    "SPORTRADAR,900"
+  })
+  void playingARecordingGivesTheTableThatWasRecorded(Route route, long lateByMs) throws Exception {
     Trial recorded = new Trial(route);
     recorded.record(file());
     AtomicBoolean ended = new AtomicBoolean();
     RecordingPlayer player = new RecordingPlayer(file(), () -> ended.set(true));
     Trial played = new Trial(route, "", player, Trial.START_MS + Duration.ofDays(1).toMillis());
+    played.network.requestDelayMs = lateByMs;
     played.network.endsWhen = ended::get;
 
     played.run(100 * Trial.FOR_MS);
 
-    RecordedTable.assertGiven(
-        played.feed.rules(route.channel),
-        played.probe.table(route.channel),
-        recorded.probe.table(route.channel));
+    assertThat(played.probe.table(route.channel))
+        .isNotEmpty()
+        .isEqualTo(recorded.probe.table(route.channel));
   }
 
   @ParameterizedTest

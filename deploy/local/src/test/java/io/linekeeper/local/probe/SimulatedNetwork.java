@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 final class SimulatedNetwork implements Network {
   private static final long CHANGE_EVERY_MS = 200;
 
+  private record Delayed(long dueAtMs, io.linekeeper.simulator.Request request, Peer peer) {}
+
+  private final Deque<Delayed> onTheirWay = new ArrayDeque<>();
   private final Deque<Line> heard = new ArrayDeque<>();
   private final Map<Integer, Exchange> exchanges = new HashMap<>();
   private final SimulatedProvider provider;
@@ -39,6 +42,7 @@ final class SimulatedNetwork implements Network {
   /** Stands for a provider that words its replies otherwise. */
   UnaryOperator<String> rewording = text -> text;
 
+  long requestDelayMs;
   BooleanSupplier endsWhen = () -> false;
 
   SimulatedNetwork(SimulatedProvider provider, long nowMs) {
@@ -50,11 +54,14 @@ final class SimulatedNetwork implements Network {
   public void request(Line line, Request request, Framing framing, Duration stallTimeout) {
     Exchange exchange = new Exchange(line.exchange(), framing);
     exchanges.put(line.exchange(), exchange);
-    provider.handle(
+    io.linekeeper.simulator.Request sent =
         io.linekeeper.simulator.Request.of(
-            line.text("method"), line.text("url"), request.headers(), line.text("body")),
-        exchange,
-        nowMs);
+            line.text("method"), line.text("url"), request.headers(), line.text("body"));
+    if (requestDelayMs == 0) {
+      provider.handle(sent, exchange, nowMs);
+    } else {
+      onTheirWay.add(new Delayed(nowMs + requestDelayMs, sent, exchange));
+    }
   }
 
   @Override
@@ -79,6 +86,10 @@ final class SimulatedNetwork implements Network {
         changeAtMs = nowMs + CHANGE_EVERY_MS;
         onChange.accept(nowMs);
         provider.step(nowMs);
+      }
+      while (!onTheirWay.isEmpty() && onTheirWay.element().dueAtMs() <= nowMs) {
+        Delayed due = onTheirWay.remove();
+        provider.handle(due.request(), due.peer(), nowMs);
       }
       provider.advance(nowMs);
     }

@@ -47,6 +47,15 @@ public final class RecordingPlayer extends SimulatedProvider {
   private static final Set<String> WIRE_HEADERS =
       Set.of("content-length", "content-encoding", "transfer-encoding", "connection", "keep-alive");
 
+  /**
+   * The probe knew by a frame's time that a replay was over. To a later client every frame is old,
+   * so it is told as these providers tell it on a quiet stream: by a heartbeat.
+   */
+  private static final Map<String, String> REPLAY_END_BY_PROVIDER =
+      Map.of(
+          "sportradar", "{\"heartbeat\":{\"interval\":5000}}\r\n",
+          "unabated", ":\n\n:\n\nevent: heartbeat\ndata: {}\n\n");
+
   private static final ObjectMapper MAPPER =
       new ObjectMapper(
           JsonFactory.builder()
@@ -66,6 +75,7 @@ public final class RecordingPlayer extends SimulatedProvider {
   private final Map<Integer, Playing> playing = new HashMap<>();
   private final MappingIterator<JsonNode> lines;
   private final Set<String> answeredTargets = new HashSet<>();
+  private final String provider;
   private final String recordedBaseUrl;
   private final long restLagMs;
   private final Runnable onEnd;
@@ -86,13 +96,14 @@ public final class RecordingPlayer extends SimulatedProvider {
     try (MappingIterator<JsonNode> all = read(file)) {
       while (all.hasNextValue()) {
         JsonNode line = all.nextValue();
-        if (line.path("kind").asText().equals("request")) {
+        if (isForAJob(line)) {
           requestsLeftByTarget.merge(target(line), 1, Integer::sum);
         }
       }
     }
     lines = read(file);
     next = lines.nextValue();
+    provider = next.path("provider").asText();
     recordedBaseUrl = next.path("baseUrl").asText();
     restLagMs = next.path("restLagMs").asLong(Long.MAX_VALUE);
   }
@@ -124,7 +135,7 @@ public final class RecordingPlayer extends SimulatedProvider {
         started && line != null && line.path("at").asLong() + offsetMs <= nowMs;
         line = next) {
       String kind = line.path("kind").asText();
-      if (kind.equals("request") && !match(line, nowMs)) {
+      if (isForAJob(line) && !match(line, nowMs)) {
         return;
       }
       Playing exchange = playing.get(line.path("exchange").asInt());
@@ -182,7 +193,7 @@ public final class RecordingPlayer extends SimulatedProvider {
     }
     return Math.min(
         PATIENCE_WHILE_STREAMING_MS,
-        answeredTargets.contains(target) ? restLagMs / 4 : Long.MAX_VALUE);
+        answeredTargets.contains(target) ? restLagMs / 2 : Long.MAX_VALUE);
   }
 
   private void play(String kind, JsonNode line, Playing exchange) {
@@ -197,7 +208,11 @@ public final class RecordingPlayer extends SimulatedProvider {
         if (webSocket) {
           peer.sendText(body);
         } else {
-          peer.send(bytes(line, exchange.framing().equals("sse") ? event(line) : body + "\r\n"));
+          boolean sse = exchange.framing().equals("sse");
+          peer.send(bytes(line, sse ? event(line) : body + "\r\n"));
+          if (line.path("endsReplay").asBoolean()) {
+            peer.send(REPLAY_END_BY_PROVIDER.getOrDefault(provider, "").getBytes(UTF_8));
+          }
         }
       }
       case "close", "cancel" -> {
@@ -214,6 +229,11 @@ public final class RecordingPlayer extends SimulatedProvider {
     if (Set.of("reply", "close", "cancel").contains(kind)) {
       playing.remove(line.path("exchange").asInt());
     }
+  }
+
+  /** A job does not make the probe's comparisons, and the probe's table has nothing of them. */
+  private static boolean isForAJob(JsonNode line) {
+    return line.path("kind").asText().equals("request") && !line.path("comparison").asBoolean();
   }
 
   private static void open(Playing exchange) {

@@ -32,9 +32,15 @@ record PlayRules(SportradarSport sport, PushFilters filters)
     return Version.NONE;
   }
 
-  /** REST gives the whole play, but may lack what places it, which consumers sort by. */
+  /** A play that a page only spells otherwise is not worth a second record. */
   @Override
   public Json reload(Json held, Json scanned) {
+    Json placed = placed(held, scanned);
+    return sameButForReferences(held, placed) ? held : placed;
+  }
+
+  /** REST gives the whole play, but may lack what places it, which consumers sort by. */
+  private static Json placed(Json held, Json scanned) {
     Json placed =
         GameFields.withDefaults(
             scanned, GameFields.pick(held, "sequence", "created", "created_at"));
@@ -45,7 +51,7 @@ record PlayRules(SportradarSport sport, PushFilters filters)
         placed = placed.with(parent, mine.merge(theirs));
       }
     }
-    return held.sameValue(placed) ? held : placed;
+    return placed;
   }
 
   /** REST spells a play otherwise, and lists a few kinds that Push may not send. */
@@ -54,12 +60,6 @@ record PlayRules(SportradarSport sport, PushFilters filters)
     return held.isMissing()
         ? sweepable(scanned) && !scanned.get("event_type").textOr("").matches("(start|end)period")
         : version(scanned).comparedTo(version(held)) == Version.Order.NEWER;
-  }
-
-  /** REST and Push put {@code reference} in different team objects of the same play. */
-  @Override
-  public boolean restates(Json held, Json scanned) {
-    return sameButForReferences(held, reload(held, scanned));
   }
 
   @Override
@@ -74,6 +74,7 @@ record PlayRules(SportradarSport sport, PushFilters filters)
     return true;
   }
 
+  /** REST and Push put {@code reference} in different team objects of the same play. */
   private static boolean sameButForReferences(Json one, Json other) {
     if (one.isObject() && other.isObject()) {
       return Stream.concat(one.fields().keySet().stream(), other.fields().keySet().stream())

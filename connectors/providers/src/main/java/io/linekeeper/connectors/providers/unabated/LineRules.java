@@ -100,8 +100,8 @@ record LineRules(boolean linksRequired) implements RowRules, ScanRules, DriftRul
     if (held.isMissing()) {
       return scanned;
     }
-    // A label alone is no reason to give up the fields that only the stream has.
-    Json row = withLabels(held, scanned);
+    // A label or a link alone is no reason to give up the fields that only the stream has.
+    Json row = supplement(held, scanned);
     return RowEquivalence.orHeld(
         row, scanned.with(MARKET, MarketRules.fill(row.get(MARKET), scanned.get(MARKET))));
   }

@@ -14,15 +14,13 @@ class RestSpellingTest {
     PlayRules rules = new PlayRules(SportradarSport.BASKETBALL, new PushFilters(Map.of()));
     Json pushed = json("{'id':'p','team':{'id':'t'},'statistics':[{'team':{'reference':'1'}}]}");
 
-    assertThat(
-            rules.restates(
-                pushed,
-                json("{'id':'p','team':{'id':'t','reference':'1'},'statistics':[{'team':{}}]}")))
-        .isTrue();
-    assertThat(
-            rules.restates(pushed, json("{'id':'p','team':{'id':'u'},'statistics':[{'team':{}}]}")))
-        .isFalse();
-    assertThat(rules.restates(pushed, pushed.without("statistics"))).isFalse();
+    Json respelled =
+        json("{'id':'p','team':{'id':'t','reference':'1'},'statistics':[{'team':{}}]}");
+    Json ofAnotherTeam = json("{'id':'p','team':{'id':'u'},'statistics':[{'team':{}}]}");
+
+    assertThat(rules.reload(pushed, respelled)).isEqualTo(pushed);
+    assertThat(rules.reload(pushed, ofAnotherTeam)).isEqualTo(ofAnotherTeam);
+    assertThat(rules.reload(pushed, pushed.without("statistics"))).isNotEqualTo(pushed);
   }
 
   @Test
