@@ -165,6 +165,9 @@
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
               <linekeeper.captures>${linekeeper.captures}</linekeeper.captures>
+              <!-- For the test that builds a project outside the tree. -->
+              <linekeeper.maven>${maven.home}/bin/mvn</linekeeper.maven>
+              <linekeeper.repository>${settings.localRepository}</linekeeper.repository>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -29,10 +29,14 @@ final class TopicLookup implements AutoCloseable {
 
   private static final long SETTINGS_LAST_MS = 60_000;
 
+  /** A reader that has not asked for this long stood still, and may have fallen behind. */
+  private static final long ABSENCE_MS = 2_000;
+
   private record Retention(Uuid topicId, long askedAtMs, long tombstoneMs) {}
 
   private final Admin admin;
   private final Map<String, Retention> retentions = new ConcurrentHashMap<>();
+  private long startedAtMs;
 
   TopicLookup(Map<String, Object> kafka) {
     admin = Admin.create(kafka);
@@ -40,6 +44,10 @@ final class TopicLookup implements AutoCloseable {
 
   /** Each answer comes, or fails, within two timeouts. */
   Map<String, CompletableFuture<TopicIdentity>> start(Collection<String> topics, long nowMs) {
+    if (nowMs - startedAtMs > ABSENCE_MS) {
+      retentions.clear();
+    }
+    startedAtMs = nowMs;
     Map<String, CompletableFuture<TopicIdentity>> answers = new HashMap<>();
     admin
         .describeTopics(topics, new DescribeTopicsOptions().timeoutMs(TIMEOUT_MS))

@@ -25,7 +25,8 @@ final class TopicProgress {
   /** Any removal that is still to be read was written, or first compacted, after this time. */
   private long wholeAtMs;
 
-  private boolean mayHaveMissed;
+  /** The longest time after {@link #wholeAtMs} at which the reader has skipped an offset. */
+  private long longestSkipMs;
 
   /** Why Kafka did not answer the last lookup; empty if it did. */
   private String lookupProblem = "";
@@ -69,7 +70,7 @@ final class TopicProgress {
     heads = new long[nextOffsets.length];
     Arrays.fill(heads, NO_HEAD);
     wholeAtMs = nowMs;
-    mayHaveMissed = false;
+    longestSkipMs = -1;
   }
 
   /** Takes what the broker says now, and returns whether this reading can go on. */
@@ -98,8 +99,8 @@ final class TopicProgress {
 
   /** An offset that is skipped was a transaction's marker, an old row, or an expired removal. */
   private void moveTo(int partition, long offset, long nowMs) {
-    if (identity != null && offset > nextOffsets[partition]) {
-      mayHaveMissed |= nowMs - wholeAtMs >= identity.tombstoneMs();
+    if (offset > nextOffsets[partition]) {
+      longestSkipMs = Math.max(longestSkipMs, nowMs - wholeAtMs);
     }
     nextOffsets[partition] = offset;
   }
@@ -110,7 +111,7 @@ final class TopicProgress {
   }
 
   boolean mayHaveMissedRemovals() {
-    return mayHaveMissed;
+    return identity != null && longestSkipMs >= identity.tombstoneMs();
   }
 
   boolean hasReachedHeads() {
@@ -119,7 +120,7 @@ final class TopicProgress {
 
   boolean hasRead(List<Long> endOffsets) {
     return hasReachedHeads()
-        && !mayHaveMissed
+        && !mayHaveMissedRemovals()
         && endOffsets.size() == heads.length
         && IntStream.range(0, heads.length).allMatch(i -> heads[i] >= endOffsets.get(i));
   }

@@ -15,14 +15,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A command in a process of its own, which can be sent signals. */
-final class Background implements AutoCloseable {
+public final class Background implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Process process;
   private final Path out;
   private final Path err;
 
-  Background(Path folder, Object... args) throws IOException {
+  public Background(Path folder, Object... args) throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -62,6 +62,12 @@ final class Background implements AutoCloseable {
         .as("%s in%n%s%s", regex, Files.readString(out), Files.readString(err))
         .isTrue();
     return found.group(found.groupCount());
+  }
+
+  /** What it has printed to standard output, in whole lines. */
+  public List<String> lines() throws IOException {
+    String printed = Files.readString(out);
+    return printed.substring(0, printed.lastIndexOf('\n') + 1).lines().toList();
   }
 
   Outcome awaitEnd() throws Exception {

@@ -7,9 +7,9 @@ import java.io.StringWriter;
 import java.util.Arrays;
 
 /** What a command printed and returned. */
-record Outcome(int code, String out, String err) {
+public record Outcome(int code, String out, String err) {
   /** Runs a command that ends by itself, in this process. */
-  static Outcome of(Object... args) {
+  public static Outcome of(Object... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     String[] words = Arrays.stream(args).map(Object::toString).toArray(String[]::new);
@@ -17,7 +17,7 @@ record Outcome(int code, String out, String err) {
     return new Outcome(code, out.toString(), err.toString());
   }
 
-  String succeeds() {
+  public String succeeds() {
     assertThat(code).as("%s%s", out, err).isZero();
     return out;
   }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Builds the example provider as a stranger would: with the packaged API, and nothing else. */
 public final class ExamplePlugin {
   static final Path HOME = Shipped.path("examples/provider");
-  static final String PROJECT_VERSION =
+  public static final String PROJECT_VERSION =
       ResourceBundle.getBundle("io.linekeeper.local.cli.build").getString("version");
 
   private ExamplePlugin() {}

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A process whose output is kept in files. */
-record Program(Process process, Path out, Path err) implements AutoCloseable {
+public record Program(Process process, Path out, Path err) implements AutoCloseable {
   static void assumeInstalled(String name) {
     assumeTrue(
         Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
@@ -22,7 +22,7 @@ record Program(Process process, Path out, Path err) implements AutoCloseable {
         name + " is not installed");
   }
 
-  static Program start(Path scratch, String... command) throws IOException {
+  public static Program start(Path scratch, String... command) throws IOException {
     Path out = Files.createTempFile(scratch, "program", ".out");
     Path err = Files.createTempFile(scratch, "program", ".err");
     return new Program(
@@ -35,7 +35,7 @@ record Program(Process process, Path out, Path err) implements AutoCloseable {
   }
 
   /** Runs a command that must succeed, and returns its standard output. */
-  static List<String> run(Path scratch, String... command) throws Exception {
+  public static List<String> run(Path scratch, String... command) throws Exception {
     try (Program program = start(scratch, command)) {
       Process process = program.process;
       assertThat(
@@ -46,7 +46,7 @@ record Program(Process process, Path out, Path err) implements AutoCloseable {
     }
   }
 
-  List<String> lines() throws IOException {
+  public List<String> lines() throws IOException {
     return Files.readAllLines(out);
   }
 

@@ -23,6 +23,9 @@ public record Cluster(Path folder, EmbeddedBroker broker, EmbeddedFlink flink)
   /** The whole JVM's log, with Kafka's clients as talkative as on a real cluster. */
   static final Path LOG = Path.of("target", "end-to-end.log");
 
+  /** A test that lets its topic be compacted at once need not wait long for the cleaner. */
+  private static final Map<String, String> BROKER = Map.of("log.cleaner.backoff.ms", "200");
+
   private static final int SLOTS = 12;
 
   static {
@@ -47,7 +50,7 @@ public record Cluster(Path folder, EmbeddedBroker broker, EmbeddedFlink flink)
             .set(TaskManagerOptions.NETWORK_MEMORY_MIN, MemorySize.ofMebiBytes(128))
             .set(TaskManagerOptions.NETWORK_MEMORY_MAX, MemorySize.ofMebiBytes(128));
     return new Cluster(
-        folder, EmbeddedBroker.start(folder.resolve("kafka"), 0), EmbeddedFlink.start(options, 0));
+        folder, EmbeddedBroker.start(folder.resolve("kafka"), 0, BROKER), EmbeddedFlink.start(options, 0));
   }
 
   /** Fails every job's tasks, and starts another TaskManager once the outage has been played. */

@@ -4,6 +4,7 @@ import io.linekeeper.local.e2e.Scenario;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -11,40 +12,53 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A data topic and its statuses, which a test writes in the job's place to choose each moment. */
-final class WrittenTopic implements AutoCloseable {
-  static final long HOUR_MS = 3_600_000;
+public final class WrittenTopic implements AutoCloseable {
+  public static final long HOUR_MS = 3_600_000;
 
-  final String name;
+  public final String name;
   private final String statusTopic;
   private final String brokers;
-  private final KafkaProducer<String, String> producer;
+  private KafkaProducer<String, String> producer;
   private long endOffset;
 
-  WrittenTopic(Scenario scenario) throws ExecutionException, InterruptedException {
+  public WrittenTopic(Scenario scenario) throws ExecutionException, InterruptedException {
     name = scenario.prefix() + ".feed.odds";
     statusTopic = scenario.prefix() + ".status";
     brokers = scenario.cluster().broker().bootstrapServers();
-    short replicas = 1;
-    try (Admin admin = scenario.cluster().admin()) {
+    create(name, statusTopic);
+    producer = producer("lz4");
+  }
+
+  /** Deletes the data topic, and makes an empty one of the same name. */
+  public void makeAgain() throws ExecutionException, InterruptedException {
+    producer.close();
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", brokers))) {
+      admin.deleteTopics(List.of(name)).all().get();
+    }
+    create(name);
+    endOffset = 0;
+    producer = producer("lz4");
+  }
+
+  private void create(String... names) throws ExecutionException, InterruptedException {
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", brokers))) {
       admin
-          .createTopics(
-              List.of(new NewTopic(name, 1, replicas), new NewTopic(statusTopic, 1, replicas)))
+          .createTopics(Stream.of(names).map(each -> new NewTopic(each, 1, (short) 1)).toList())
           .all()
           .get();
     }
-    producer = producer("lz4");
   }
 
   String definition(String columns) {
     return SqlTable.definition(columns, brokers, name, "");
   }
 
-  void put(String key, int price) throws Exception {
+  public void put(String key, int price) throws Exception {
     put(key, price, "");
   }
 
   /** Each further field of the envelope ends with a comma. */
-  void put(String key, int price, String fields) throws Exception {
+  public void put(String key, int price, String fields) throws Exception {
     send(producer, key, envelope(key, price, fields));
   }
 
@@ -54,11 +68,11 @@ final class WrittenTopic implements AutoCloseable {
     }
   }
 
-  void remove(String key) throws Exception {
+  public void remove(String key) throws Exception {
     send(producer, key, null);
   }
 
-  void status(String state, long validMs) throws Exception {
+  public void status(String state, long validMs) throws Exception {
     long nowMs = System.currentTimeMillis();
     String status =
         """
