@@ -156,7 +156,8 @@ class ConsumersIT {
     for (int turn = 0; turn < 3; turn++) {
       long atMs = System.currentTimeMillis();
       for (Mirror mirror : mirrors) {
-        List<Fault> faults = mirror.feed().provider().call((provider, now) -> provider.demoFaults());
+        List<Fault> faults =
+            mirror.feed().provider().call((provider, now) -> provider.demoFaults());
         mirror.feed().provider().inject(faults.get(turn));
       }
       mirrors.forEach(mirror -> mirror.awaitLeftLiveAndReturned(atMs));

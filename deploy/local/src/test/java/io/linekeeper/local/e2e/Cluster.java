@@ -50,7 +50,9 @@ public record Cluster(Path folder, EmbeddedBroker broker, EmbeddedFlink flink)
             .set(TaskManagerOptions.NETWORK_MEMORY_MIN, MemorySize.ofMebiBytes(128))
             .set(TaskManagerOptions.NETWORK_MEMORY_MAX, MemorySize.ofMebiBytes(128));
     return new Cluster(
-        folder, EmbeddedBroker.start(folder.resolve("kafka"), 0, BROKER), EmbeddedFlink.start(options, 0));
+        folder,
+        EmbeddedBroker.start(folder.resolve("kafka"), 0, BROKER),
+        EmbeddedFlink.start(options, 0));
   }
 
   /** Fails every job's tasks, and starts another TaskManager once the outage has been played. */
