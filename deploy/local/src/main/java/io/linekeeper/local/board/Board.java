@@ -1,26 +1,39 @@
 package io.linekeeper.local.board;
 
+import io.linekeeper.client.TopicFollower;
 import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.job.kafka.Topics;
 import java.net.URI;
 
 /** A running board. It waits for topics that do not exist yet, and for a broker that is away. */
 public final class Board implements AutoCloseable {
   private final BoardServer server;
-  private final Thread reading;
+  private final TopicFollower follower;
+  private final Thread noticeReader;
 
-  private Board(BoardServer server, Thread reading) {
+  private Board(BoardServer server, TopicFollower follower, Thread noticeReader) {
     this.server = server;
-    this.reading = reading;
+    this.follower = follower;
+    this.noticeReader = noticeReader;
   }
 
   /** Serves the page on loopback at once. Port 0 takes a free one. */
   public static Board start(JobConfig config, int port) {
-    Follower follower = new Follower(config);
-    BoardServer server = new BoardServer(port, follower::view);
-    Thread reading = new Thread(follower, "board-follower");
-    reading.setDaemon(true);
-    reading.start();
-    return new Board(server, reading);
+    Notices notices = new Notices();
+    Screen screen = new Screen(config, notices);
+    BoardServer server = new BoardServer(port, screen::view);
+    TopicFollower follower;
+    try {
+      follower = TopicFollower.start(config.kafka().clientProperties(), screen.topics(), screen);
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+    Thread reader =
+        new Thread(new NoticeReader(new Topics(config.kafka()), notices), "board-notices");
+    reader.setDaemon(true);
+    reader.start();
+    return new Board(server, follower, reader);
   }
 
   public URI url() {
@@ -30,9 +43,10 @@ public final class Board implements AutoCloseable {
   @Override
   public void close() {
     server.close();
-    reading.interrupt();
+    noticeReader.interrupt();
+    follower.close();
     try {
-      reading.join();
+      noticeReader.join();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

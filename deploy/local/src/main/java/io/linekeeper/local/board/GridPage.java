@@ -1,145 +1,216 @@
 package io.linekeeper.local.board;
 
-import io.linekeeper.local.board.Line.Side;
+import io.linekeeper.client.prices.Book;
+import io.linekeeper.client.prices.HeldPrice;
+import io.linekeeper.client.prices.Price;
+import io.linekeeper.client.prices.Standing;
 import io.linekeeper.local.board.PriceIndex.Listing;
 import io.linekeeper.local.board.PriceIndex.Offers;
-import io.linekeeper.local.board.PriceIndex.Quote;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Cuts the page that a query asks for out of a topic's prices. Its size does not follow theirs. */
+/**
+ * Cuts the page that a query asks for out of some topics' prices. Its size does not follow theirs.
+ */
 final class GridPage {
   static final int GAMES_PER_PAGE = 10;
-  static final int LINES_PER_GAME = 24;
+
+  /** Shared by the page's games, so a search for one game shows more of it. */
+  static final int ROWS_PER_PAGE = 240;
 
   private static final Comparator<Match> BY_START =
       Comparator.comparingLong(
               (Match m) -> m.game.startMs() == 0 ? Long.MAX_VALUE : m.game.startMs())
-          .thenComparing(match -> match.game.id());
+          .thenComparing(Match::id);
 
   /**
-   * @param words those of the search that the game does not have, so that its lines must
+   * A game, as all the topics have it.
+   *
+   * @param search what the game's own names lack, so that its lines must have it
    */
-  private record Match(Game game, Listing listing, List<String> words) {}
-
-  private final PriceIndex index;
-  private final Names names;
-  private final Query query;
-  private final long nowMs;
-
-  GridPage(PriceIndex index, Names names, Query query, long nowMs) {
-    this.index = index;
-    this.names = names;
-    this.query = query;
-    this.nowMs = nowMs;
+  private record Match(String id, Game game, List<Listing> listings, Search search) {
+    Stream<Offers> lines() {
+      return listings.stream().flatMap(listing -> listing.lines.values().stream());
+    }
   }
 
-  View.Grid view(String topic, List<String> topics) {
-    List<Match> matches =
-        index.listings().stream()
-            .map(this::match)
-            .filter(match -> match.listing.lines.keySet().stream().anyMatch(l -> fits(match, l)))
-            .sorted(BY_START)
-            .toList();
-    int pages = Math.max(1, (matches.size() + GAMES_PER_PAGE - 1) / GAMES_PER_PAGE);
-    int page = Math.max(0, Math.min(query.page(), pages - 1));
-    List<Match> visible =
-        matches.stream().skip((long) page * GAMES_PER_PAGE).limit(GAMES_PER_PAGE).toList();
-    List<Name> books = books(visible);
-    return new View.Grid(
-        topic,
-        topics,
-        index.markets(),
-        index.size(),
+  private final List<PriceIndex> indexes;
+  private final Query query;
+  private final Function<HeldPrice, Standing> standing;
+  private final Predicate<HeldPrice> quiet;
+  private final List<Match> matches;
+  private final List<Match> visible;
+
+  GridPage(
+      List<PriceIndex> indexes,
+      Query query,
+      Function<HeldPrice, Standing> standing,
+      Predicate<HeldPrice> quiet) {
+    this.indexes = indexes;
+    this.query = query;
+    this.standing = standing;
+    this.quiet = quiet;
+    Map<String, List<Listing>> games = new HashMap<>();
+    for (PriceIndex index : indexes) {
+      index
+          .listings()
+          .forEach(one -> games.computeIfAbsent(one.id, id -> new ArrayList<>()).add(one));
+    }
+    matches =
+        games.values().stream().map(this::match).filter(this::hasRows).sorted(BY_START).toList();
+    visible = matches.stream().skip((page() - 1L) * GAMES_PER_PAGE).limit(GAMES_PER_PAGE).toList();
+  }
+
+  View.Page view() {
+    List<View.Book> books = books();
+    return new View.Page(
+        indexes.stream()
+            .flatMap(index -> index.markets().stream())
+            .sorted(Market.ORDER)
+            .map(Market::name)
+            .distinct()
+            .toList(),
+        indexes.stream().mapToInt(PriceIndex::size).sum(),
         matches.size(),
-        page,
-        pages,
-        books.stream().map(book -> new View.Book(book.id(), names.of(book))).toList(),
+        page(),
+        pages(),
+        books,
         visible.stream().map(match -> block(match, books)).toList());
   }
 
-  private Match match(Listing listing) {
-    Game game = names.complete(listing.game);
-    List<String> words = query.words();
-    return new Match(
-        game,
-        listing,
-        words.isEmpty() ? words : absent(words, names.title(game) + " " + game.league()));
+  private int pages() {
+    return Math.max(1, (matches.size() + GAMES_PER_PAGE - 1) / GAMES_PER_PAGE);
   }
 
-  private boolean fits(Match match, Line line) {
-    if (!query.market().isEmpty() && !query.market().equals(line.market().name())) {
-      return false;
+  private int page() {
+    return Math.max(1, Math.min(query.page(), pages()));
+  }
+
+  private Match match(List<Listing> listings) {
+    Game game = listings.get(0).game;
+    Search search = query.search();
+    for (Listing listing : listings) {
+      game = game.or(listing.game);
+      search = search.beyond(listing.plainTitle, listing.plainLeague);
     }
-    return match.words.isEmpty()
-        || absent(match.words, line.market().name() + " " + names.of(line.subject())).isEmpty();
+    return new Match(listings.get(0).id, game, listings, search);
   }
 
-  private static List<String> absent(List<String> words, String text) {
-    String lower = text.toLowerCase(Locale.ROOT);
-    List<String> absent = new ArrayList<>(words);
-    absent.removeIf(lower::contains);
-    return absent;
+  private boolean hasRows(Match match) {
+    for (Listing listing : match.listings) {
+      for (Offers offers : listing.lines.values()) {
+        if (fits(match, offers)
+            && (showsMain(offers.line, offers.prices) || showsLadder(offers.line, offers.prices))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** A ladder's name starts with its market's. */
+  private boolean fits(Match match, Offers offers) {
+    return (query.market().isEmpty() || query.market().startsWith(offers.line.market().name()))
+        && match.search.isIn(offers.plainText);
+  }
+
+  private boolean showsMain(Line line, List<HeldPrice> prices) {
+    return asksFor(line.market()) && !prices.stream().allMatch(PriceIndex::isAlternate);
+  }
+
+  private boolean showsLadder(Line line, List<HeldPrice> prices) {
+    return asksFor(line.market().ladder()) && prices.stream().anyMatch(PriceIndex::isAlternate);
+  }
+
+  private boolean asksFor(Market market) {
+    return query.market().isEmpty() || query.market().equals(market.name());
   }
 
   /** Taken from all of the games' markets, so that columns stay put while single prices leave. */
-  private List<Name> books(List<Match> visible) {
-    return visible.stream()
-        .flatMap(match -> match.listing.lines.values().stream())
-        .flatMap(offers -> offers.quotes.stream())
-        .map(Quote::book)
-        .distinct()
-        .sorted(Comparator.comparing(names::of).thenComparing(Name::id))
+  private List<View.Book> books() {
+    Map<String, HeldPrice> samples = new HashMap<>();
+    Map<String, String> names = new HashMap<>();
+    for (Match match : visible) {
+      for (Listing listing : match.listings) {
+        for (PriceIndex.Column column : listing.books.values()) {
+          Price price = column.sample.price();
+          samples.put(GridRow.columnOf(price), column.sample);
+          String name = price.names().book();
+          if (name != null) {
+            names.putIfAbsent(price.book(), name);
+          }
+        }
+      }
+    }
+    return samples.values().stream()
+        .map(held -> book(held, names.getOrDefault(held.price().book(), unnamed(held.price()))))
+        .sorted(
+            Comparator.comparing(View.Book::name, String.CASE_INSENSITIVE_ORDER)
+                .thenComparing(View.Book::id))
         .toList();
   }
 
+  private static String unnamed(Price price) {
+    return Words.of(price.book().replace(price.provider() + ":", "Book "));
+  }
+
+  private View.Book book(HeldPrice held, String name) {
+    Price price = held.price();
+    boolean competes =
+        Stream.of(Book.Kind.SPORTSBOOK, Book.Kind.EXCHANGE)
+            .anyMatch(kind -> kind.word().equals(price.bookKind()));
+    return new View.Book(
+        GridRow.columnOf(price),
+        name,
+        indexes.size() > 1 ? price.feed() : "",
+        Words.join(
+            " · ",
+            quiet.test(held) ? "quiet" : "",
+            competes ? "" : price.bookKind() + ": never best"));
+  }
+
   /** Minor markets are shown when asked for, or where a game has no others. */
-  private View.GameBlock block(Match match, List<Name> books) {
-    List<Offers> fitting =
-        match.listing.lines.values().stream().filter(offers -> fits(match, offers.line)).toList();
-    List<Offers> main = fitting.stream().filter(offers -> offers.line.market().isMain()).toList();
-    List<Offers> lines = main.isEmpty() || !match.words.isEmpty() ? fitting : main;
+  private View.GameBlock block(Match match, List<View.Book> books) {
+    List<GridRow> rows = List.of();
+    if (query.market().isEmpty() && match.search.isEmpty()) {
+      rows = rows(match.lines().filter(offers -> offers.line.market().isMain()), false);
+    }
+    if (rows.isEmpty()) {
+      rows = rows(match.lines().filter(offers -> fits(match, offers)), true);
+    }
+    int most = ROWS_PER_PAGE / visible.size();
     Game game = match.game;
     return new View.GameBlock(
-        game.id(),
-        names.title(game),
-        game.league(),
+        match.id,
+        game.title(),
+        game.league().toUpperCase(Locale.ROOT),
         game.startMs(),
-        lines.stream().limit(LINES_PER_GAME).map(offers -> row(game, offers, books)).toList(),
-        Math.max(0, lines.size() - LINES_PER_GAME));
+        rows.stream().limit(most).map(row -> row.view(game, books, standing)).toList(),
+        Math.max(0, rows.size() - most));
   }
 
-  private View.LineRow row(Game game, Offers offers, List<Name> books) {
-    Line line = offers.line;
-    List<View.@Nullable Cell> cells = new ArrayList<>();
-    for (Name book : books) {
-      cells.add(cell(offers.quotes.stream().filter(quote -> quote.book().equals(book))));
-    }
-    return new View.LineRow(
-        offers.id,
-        line.market().name(),
-        names.selection(game, line),
-        line.inPlay(),
-        line.side() == Side.AWAY || line.side() == Side.HOME,
-        cells);
-  }
-
-  /** A book may have several rows for one line, as when new points come with a new id. */
-  private View.@Nullable Cell cell(Stream<Quote> quotes) {
-    return quotes
-        .max(
-            Comparator.comparing(Quote::main)
-                .thenComparing(quote -> flaw(quote).isEmpty())
-                .thenComparingLong(Quote::serial))
-        .map(quote -> new View.Cell(quote.points(), quote.american(), flaw(quote)))
-        .orElse(null);
-  }
-
-  private String flaw(Quote quote) {
-    return !quote.offerable() ? "off" : quote.expiresAtMs() <= nowMs ? "exp" : "";
+  private List<GridRow> rows(Stream<Offers> fitting, boolean ladders) {
+    Map<Line, List<HeldPrice>> lines = new TreeMap<>(Line.ORDER);
+    fitting.forEach(
+        offers ->
+            lines.computeIfAbsent(offers.line, line -> new ArrayList<>()).addAll(offers.prices));
+    List<GridRow> rows = new ArrayList<>();
+    lines.forEach(
+        (line, prices) -> {
+          if (showsMain(line, prices)) {
+            rows.add(GridRow.main(line, prices));
+          } else if (ladders && showsLadder(line, prices)) {
+            rows.addAll(GridRow.ladder(line, prices));
+          }
+        });
+    return rows;
   }
 }

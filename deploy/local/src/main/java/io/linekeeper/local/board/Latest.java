@@ -17,7 +17,8 @@ final class Latest<T> {
   }
 
   void add(T item) {
-    items.add(item);
+    // Of equals, the one that came last is the newest.
+    items.add(0, item);
     items.sort(newestFirst);
     if (items.size() > KEPT) {
       items.remove(KEPT);

@@ -1,74 +1,91 @@
 package io.linekeeper.local.board;
 
-import io.linekeeper.connectors.api.json.Json;
-import io.linekeeper.local.board.Line.Market;
+import io.linekeeper.client.prices.HeldPrice;
+import io.linekeeper.client.prices.Price;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/**
- * One topic's prices, by game and line. Of each row it keeps the key and one small object that
- * points at shared text, never the JSON.
- */
+/** One topic's prices by game and line, so that a view need not look at them all. */
 final class PriceIndex {
   /** A game, for as long as it has prices. */
   static final class Listing {
-    final Map<Line, Offers> lines = new TreeMap<>(Line.ORDER);
-    Game game;
+    final String id;
+    final Map<Line, Offers> lines = new HashMap<>();
+    final Map<String, Column> books = new HashMap<>();
+    Game game = new Game("", "", "", "", 0);
+    String plainTitle = "";
+    String plainLeague = "";
 
-    private Listing(Game game) {
-      this.game = game;
+    /** Books spell teams in their own ways, so only this price's key may change the names. */
+    private @Nullable String namedBy;
+
+    private Listing(String id) {
+      this.id = id;
+    }
+
+    private void name(Price price) {
+      namedBy = namedBy == null ? price.key() : namedBy;
+      Game given = Game.of(price);
+      Game named = price.key().equals(namedBy) ? given.or(game) : game.or(given);
+      if (!named.equals(game)) {
+        game = named;
+        plainTitle = Search.plain(named.title());
+        plainLeague = Search.plain(named.league());
+      }
     }
   }
 
-  /** Every book's quotes for one line. The id lets the page keep its row from view to view. */
+  /** A book's part of a game. */
+  static final class Column {
+    /** The last to come, which tells the book's name and kind. */
+    HeldPrice sample;
+
+    private int prices;
+
+    private Column(HeldPrice sample) {
+      this.sample = sample;
+    }
+  }
+
+  /** Every book's prices for one line, oldest first. */
   static final class Offers {
-    final long id;
     final Line line;
-    final List<Quote> quotes = new ArrayList<>();
+    final String plainText;
+    final List<HeldPrice> prices = new ArrayList<>();
     private final Listing listing;
 
-    private Offers(long id, Line line, Listing listing) {
-      this.id = id;
+    private Offers(Line line, Listing listing) {
       this.line = line;
+      this.plainText = Search.plain(line.market().name() + " " + line.subject());
       this.listing = listing;
     }
   }
 
-  /**
-   * @param serial rises with each record read
-   * @param expiresAtMs the end of time where the provider sets none
-   */
-  record Quote(
-      long serial,
-      Offers offers,
-      Name book,
-      String points,
-      String american,
-      boolean main,
-      boolean offerable,
-      long expiresAtMs) {}
+  private record Place(Offers offers, HeldPrice held) {}
 
-  private final Function<Json, Price> reader;
-  private final Map<String, Quote> byKey = new HashMap<>();
+  private final Map<String, Place> byKey = new HashMap<>();
   private final Map<String, Listing> listings = new HashMap<>();
-  private final Map<Market, Integer> linesByMarket = new TreeMap<>(Market.ORDER);
-  private final Map<Name, Name> books = new HashMap<>();
-  private long serial;
+  private final Map<Market, Integer> pricesByMarket = new HashMap<>();
 
-  PriceIndex(Function<Json, Price> reader) {
-    this.reader = reader;
+  static boolean isAlternate(HeldPrice held) {
+    return Boolean.FALSE.equals(held.price().main());
   }
 
-  /** An envelope with no row is a removal. */
-  void apply(String key, Json envelope) {
-    Quote old = envelope.get("row").isObject() ? byKey.put(key, add(envelope)) : byKey.remove(key);
+  /** Takes a key's price, or null for its removal. */
+  void put(String key, @Nullable HeldPrice held) {
+    Place old = held == null ? byKey.remove(key) : byKey.put(key, add(held));
     if (old != null) {
       withdraw(old);
+      Listing listing = old.offers.listing;
+      if (key.equals(listing.namedBy)
+          && (held == null || !listing.id.equals(Game.idOf(held.price())))) {
+        listing.namedBy = null;
+      }
     }
   }
 
@@ -80,44 +97,45 @@ final class PriceIndex {
     return listings.values();
   }
 
-  List<String> markets() {
-    return linesByMarket.keySet().stream().map(Market::name).distinct().toList();
+  Set<Market> markets() {
+    return pricesByMarket.keySet();
   }
 
-  private Quote add(Json envelope) {
-    Price price = reader.apply(envelope.get("row"));
-    Listing listing = listings.computeIfAbsent(price.game().id(), id -> new Listing(price.game()));
-    listing.game = price.game().or(listing.game);
-    serial++;
+  private Place add(HeldPrice held) {
+    Price price = held.price();
+    Listing listing = listings.computeIfAbsent(Game.idOf(price), Listing::new);
+    listing.name(price);
+    Column column = listing.books.computeIfAbsent(price.book(), book -> new Column(held));
+    column.sample = held;
+    column.prices++;
     Offers offers =
-        listing.lines.computeIfAbsent(price.line(), l -> new Offers(serial, l, listing));
-    if (offers.quotes.isEmpty()) {
-      linesByMarket.merge(offers.line.market(), 1, Integer::sum);
-    }
-    Quote quote =
-        new Quote(
-            serial,
-            offers,
-            books.computeIfAbsent(price.book(), book -> book),
-            price.points().intern(),
-            price.american().intern(),
-            price.main(),
-            envelope.get("offerable").isTrue(),
-            envelope.get("expiresAt").longOr(Long.MAX_VALUE));
-    offers.quotes.add(quote);
-    return quote;
+        listing.lines.computeIfAbsent(Line.of(price), line -> new Offers(line, listing));
+    offers.prices.add(held);
+    pricesByMarket.merge(marketOf(offers, held), 1, Integer::sum);
+    return new Place(offers, held);
   }
 
-  private void withdraw(Quote quote) {
-    Offers offers = quote.offers();
-    offers.quotes.removeIf(held -> held.serial() == quote.serial());
-    if (offers.quotes.isEmpty()) {
-      linesByMarket.computeIfPresent(
-          offers.line.market(), (m, lines) -> lines > 1 ? lines - 1 : null);
-      offers.listing.lines.remove(offers.line);
-      if (offers.listing.lines.isEmpty()) {
-        listings.remove(offers.listing.game.id());
-      }
+  private void withdraw(Place place) {
+    Offers offers = place.offers;
+    Listing listing = offers.listing;
+    // Its successor has the same key, but is later in the list.
+    int at = 0;
+    while (!offers.prices.get(at).price().key().equals(place.held.price().key())) {
+      at++;
     }
+    offers.prices.remove(at);
+    pricesByMarket.computeIfPresent(marketOf(offers, place.held), (m, n) -> n > 1 ? n - 1 : null);
+    listing.books.computeIfPresent(
+        place.held.price().book(), (book, column) -> --column.prices > 0 ? column : null);
+    if (offers.prices.isEmpty()) {
+      listing.lines.remove(offers.line);
+    }
+    if (listing.lines.isEmpty()) {
+      listings.remove(listing.id);
+    }
+  }
+
+  private static Market marketOf(Offers offers, HeldPrice held) {
+    return isAlternate(held) ? offers.line.market().ladder() : offers.line.market();
   }
 }

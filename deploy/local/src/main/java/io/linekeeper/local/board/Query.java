@@ -4,24 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
- * The part of the grid that the page asks for.
+ * What the page's address asks for.
  *
- * @param topic empty for the first that has prices
+ * @param feed empty for all that have prices
  * @param market empty for the main ones
- * @param words those of the search, in lower case
+ * @param page counted from 1
+ * @param open the id of a repair or a reject, a topic's name, or empty
  */
-record Query(String topic, String market, List<String> words, int page) {
-  private static final Pattern SPACES = Pattern.compile("\\s+");
-
-  /** Each word is looked for in every line, while the consumer waits. */
-  private static final int MAX_WORDS = 8;
-
+record Query(String feed, String market, Search search, int page, String open) {
   /**
    * @throws IllegalArgumentException for a broken escape, or a page that is not a number
    */
@@ -34,14 +27,10 @@ record Query(String topic, String market, List<String> words, int page) {
       }
     }
     return new Query(
-        values.getOrDefault("topic", ""),
+        values.getOrDefault("feed", ""),
         values.getOrDefault("market", ""),
-        SPACES
-            .splitAsStream(values.getOrDefault("search", "").strip())
-            .filter(word -> !word.isEmpty())
-            .map(word -> word.toLowerCase(Locale.ROOT))
-            .limit(MAX_WORDS)
-            .toList(),
-        Integer.parseInt(values.getOrDefault("page", "0")));
+        Search.of(values.getOrDefault("search", "")),
+        Integer.parseInt(values.getOrDefault("page", "1")),
+        values.getOrDefault("open", ""));
   }
 }

@@ -1,122 +1,111 @@
 package io.linekeeper.local.board;
 
+import io.linekeeper.client.Row;
+import io.linekeeper.client.TopicObserver;
+import io.linekeeper.client.TopicStatus;
+import io.linekeeper.client.Trust;
+import io.linekeeper.client.prices.PriceMappings;
 import io.linekeeper.connectors.api.Feed;
-import io.linekeeper.connectors.api.json.Json;
-import io.linekeeper.connectors.api.json.JsonInput;
-import io.linekeeper.connectors.api.json.Slice;
-import io.linekeeper.connectors.api.json.UnreadableException;
+import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.JobConfig;
-import io.linekeeper.job.kafka.StatusRecord;
-import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.job.kafka.Topics;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one reading of the topics has shown. The follower writes it; the server's threads view it.
- */
-final class Screen {
-  private final Topics topics;
+/** What the data topics have shown. The follower writes it; the server's threads view it. */
+final class Screen implements TopicObserver {
+  /** By topic name, in the configuration's order. */
   private final Map<String, Watch> watches = new LinkedHashMap<>();
-  private final Plays plays = new Plays();
-  private final Notices repairs = new Notices();
-  private final Notices rejects = new Notices();
 
-  Screen(JobConfig config) {
-    topics = new Topics(config.kafka());
+  private final Set<String> playTopics = new HashSet<>();
+  private final Plays plays = new Plays();
+  private final Odds odds;
+  private final Notices notices;
+
+  Screen(JobConfig config, Notices notices) {
+    Topics topics = new Topics(config.kafka());
     for (Feed feed : config.feeds()) {
-      Names names = new Names();
-      feed.topics().forEach(id -> watches.put(topics.data(id), new Watch(id, names)));
+      for (TopicId id : feed.topics()) {
+        String topic = topics.data(id);
+        watches.put(topic, new Watch(id, topic));
+        if (id.channel().equals(Plays.CHANNEL)
+            && !PriceMappings.use(feed.provider(), id.channel())) {
+          playTopics.add(topic);
+        }
+      }
     }
+    this.odds = new Odds(config, watches);
+    this.notices = notices;
   }
 
-  List<String> dataTopics() {
+  List<String> topics() {
     return List.copyOf(watches.keySet());
   }
 
-  boolean needsRows(String topic) {
-    Watch watch = watches.get(topic);
-    return watch != null && watch.needsRows();
-  }
-
-  void apply(ConsumerRecord<byte[], byte[]> record) {
-    String topic = record.topic();
-    Watch watch = watches.get(topic);
-    if (watch != null) {
-      addRow(watch, record, watch.needsRows() ? json(record) : Json.MISSING);
-    } else if (topic.equals(topics.status())) {
-      addStatus(record);
-    } else {
-      addNotice(record);
+  @Override
+  public synchronized void onRecord(String topic, String key, @Nullable Row row, long timestampMs) {
+    watch(topic).rates.count(timestampMs);
+    odds.table.onRecord(topic, key, row, timestampMs);
+    if (playTopics.contains(topic)) {
+      plays.apply(topic, key, row);
     }
   }
 
-  /** Takes the positions, by partition, up to which the topic's records have been applied. */
-  synchronized void readUpTo(String topic, List<Long> positions) {
-    Objects.requireNonNull(watches.get(topic)).trust.readUpTo(positions);
+  @Override
+  public synchronized void onStartOver(String topic) {
+    watch(topic).rates = new Rates();
+    odds.table.onStartOver(topic);
+    plays.clear(topic);
   }
 
-  synchronized View view(Query query, String problem, long nowMs) {
+  @Override
+  public synchronized void onTrust(Trust trust) {
+    watch(trust.topic()).trust = trust;
+    odds.table.onTrust(trust);
+  }
+
+  @Override
+  public synchronized void onStatus(TopicStatus status) {
+    watch(status.topic()).add(status);
+    odds.table.onStatus(status);
+  }
+
+  synchronized View view(Query query) {
+    long nowMs = System.currentTimeMillis();
+    List<Watch> all = List.copyOf(watches.values());
+    boolean opensNotice =
+        !query.open().isEmpty()
+            && all.stream().noneMatch(watch -> watch.id.toString().equals(query.open()));
     return new View(
         nowMs,
         View.WINDOW_MS,
-        problem,
-        watches.values().stream().map(watch -> watch.view(nowMs)).toList(),
-        grid(query, nowMs),
-        plays.view(),
-        repairs.view(),
-        rejects.view());
+        notices.problem(),
+        all.stream()
+            .sorted(Comparator.comparingInt(watch -> Watch.WORST_FIRST.indexOf(watch.state(nowMs))))
+            .map(watch -> watch.view(nowMs))
+            .toList(),
+        odds.view(query, nowMs),
+        plays(nowMs),
+        notices.repairs(all, nowMs),
+        notices.rejects(),
+        opensNotice ? notices.details(query.open(), all, nowMs) : null);
   }
 
-  private View.@Nullable Grid grid(Query query, long nowMs) {
-    List<Watch> priced = watches.values().stream().filter(watch -> watch.prices != null).toList();
-    if (priced.isEmpty()) {
-      return null;
-    }
-    List<String> names = priced.stream().map(watch -> watch.id.toString()).toList();
-    Watch chosen = priced.get(Math.max(0, names.indexOf(query.topic())));
-    return new GridPage(Objects.requireNonNull(chosen.prices), chosen.names, query, nowMs)
-        .view(chosen.id.toString(), names);
+  private View.Items<View.Play> plays(long nowMs) {
+    boolean complete =
+        playTopics.stream().allMatch(topic -> watch(topic).state(nowMs) == Trust.State.LIVE);
+    return new View.Items<>(
+        plays.view(row -> watch(row.topic()).trust.covers(row, nowMs)),
+        complete ? "No plays." : "The plays are not known yet.");
   }
 
-  private synchronized void addRow(
-      Watch watch, ConsumerRecord<byte[], byte[]> record, Json envelope) {
-    String key = TopicReader.key(record);
-    watch.rates.count(record.timestamp());
-    watch.names.apply(watch.id.channel(), key, envelope.get("row"));
-    if (watch.prices != null) {
-      watch.prices.apply(key, envelope);
-    } else if (watch.id.channel().equals(Plays.CHANNEL)) {
-      plays.apply(watch.id.toString(), key, envelope);
-    }
-  }
-
-  private synchronized void addStatus(ConsumerRecord<byte[], byte[]> record) {
-    Watch watch = watches.get(TopicReader.key(record));
-    StatusRecord status = StatusRecord.parse(record.value());
-    if (watch != null && status != null) {
-      watch.add(status, record.timestamp());
-    }
-  }
-
-  private synchronized void addNotice(ConsumerRecord<byte[], byte[]> record) {
-    if (record.topic().equals(topics.repairs())) {
-      repairs.addRepair(json(record), record.timestamp());
-    } else {
-      rejects.addReject(json(record), record.timestamp());
-    }
-  }
-
-  /** Someone else's record counts as a removal, which is how the job will answer it. */
-  private static Json json(ConsumerRecord<byte[], byte[]> record) {
-    try {
-      return record.value() == null ? Json.MISSING : JsonInput.parse(Slice.of(record.value()));
-    } catch (UnreadableException e) {
-      return Json.MISSING;
-    }
+  private Watch watch(String topic) {
+    return Objects.requireNonNull(watches.get(topic));
   }
 }

@@ -1,65 +1,80 @@
 package io.linekeeper.local.board;
 
+import io.linekeeper.client.TopicStatus;
+import io.linekeeper.client.Trust;
+import io.linekeeper.client.Trust.State;
 import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.job.kafka.StatusRecord;
-import io.linekeeper.schema.message.Status;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** All that the board keeps of one data topic. */
+/** What the board keeps of one data topic, apart from its rows. */
 final class Watch {
-  final TopicId id;
-  final Names names;
-  final Trust trust = new Trust();
-  final Rates rates = new Rates();
+  static final List<State> WORST_FIRST =
+      List.of(
+          State.HALTED,
+          State.DOWN,
+          State.EXPIRED,
+          State.UNKNOWN,
+          State.SYNCING,
+          State.READING,
+          State.RETIRED,
+          State.LIVE);
 
-  /** Null for a channel that the grid does not show. */
-  final @Nullable PriceIndex prices;
+  final TopicId id;
+  final ProofHistory proofs = new ProofHistory();
+  Rates rates = new Rates();
+  Trust trust;
 
   private final Timeline timeline = new Timeline();
+  private long lastWrittenAtMs;
 
-  /**
-   * @param names shared by the topics of a feed
-   */
-  Watch(TopicId id, Names names) {
+  Watch(TopicId id, String topic) {
     this.id = id;
-    this.names = names;
-    this.prices =
-        switch (id.channel()) {
-          case "odds" -> new PriceIndex(SharpApiPrices::read);
-          case "lines" -> new PriceIndex(UnabatedPrices::read);
-          default -> null;
-        };
+    this.trust = Trust.unread(topic);
   }
 
-  /** Whether the page shows anything of its rows but their rate. */
-  boolean needsRows() {
-    return prices != null || Names.comeFrom(id.channel()) || id.channel().equals(Plays.CHANNEL);
+  /** The statuses come once more when their topic is read again. */
+  void add(TopicStatus status) {
+    if (!status.state().isEmpty() && status.writtenAt() >= lastWrittenAtMs) {
+      lastWrittenAtMs = status.writtenAt();
+      proofs.add(status);
+      timeline.add(
+          status.state(),
+          status.reason(),
+          status.writtenAt(),
+          status.state().equals("retired") ? Long.MAX_VALUE : status.validUntil());
+    }
   }
 
-  void add(StatusRecord record, long writtenAtMs) {
-    Status status = record.status();
-    trust.add(record);
-    timeline.add(
-        status.state().word(),
-        Objects.requireNonNullElse(status.reason(), ""),
-        writtenAtMs,
-        status.state() == Status.State.RETIRED ? Long.MAX_VALUE : status.validUntil());
+  /** A view can come between a trust's last moment and the follower's news of it. */
+  State state(long nowMs) {
+    return trust.validUntil() != 0 && nowMs > trust.validUntil() ? State.EXPIRED : trust.state();
+  }
+
+  /** The newest status; a blank one if there is none. */
+  TopicStatus status() {
+    return Objects.requireNonNullElseGet(
+        trust.status(), () -> TopicStatus.parse(trust.topic(), null, 0));
   }
 
   View.Topic view(long nowMs) {
-    Trust.Verdict verdict = trust.verdict(nowMs);
-    StatusRecord latest = trust.latest();
+    State state = state(nowMs);
+    String word = state.name().toLowerCase(Locale.ROOT);
+    TopicStatus status = status();
+    // An expired status's reason is the past, and must not pass for what is happening.
+    boolean stands = status.state().equals(word);
     return new View.Topic(
         id.toString(),
         id.feed(),
-        verdict.state(),
-        verdict.reason(),
-        verdict.detail(),
-        verdict.since(),
-        latest == null ? 0 : latest.status().lastFrameAt(),
-        latest == null ? List.of() : latest.status().staleBooks(),
+        word,
+        stands ? status.reason() : "",
+        trust.detail(),
+        stands ? status.since() : state == State.EXPIRED ? status.validUntil() : 0,
+        status.lastFrameAt(),
+        stands ? status.liveScopes().size() : 0,
+        stands ? status.unprovenScopes() : List.of(),
+        trust.staleBooks().stream().sorted().toList(),
         timeline.view(nowMs),
         rates.view(nowMs));
   }

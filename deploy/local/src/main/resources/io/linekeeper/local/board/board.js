@@ -1,45 +1,52 @@
 // Asks the server for the visible part of the board a few times a second, and draws it.
 
+import { onWanted, queryOf, wanted } from "./address.js";
+import { drawDetails } from "./details.js";
 import { find, setState, setText } from "./dom.js";
-import { counted, timeOfDay, timeWithZone } from "./format.js";
-import { drawGrid, onQuery } from "./grid.js";
+import { counted, joined, timeOfDay, timeWithZone } from "./format.js";
+import { drawControls, drawGrid } from "./grid.js";
 import { drawLists } from "./lists.js";
 import { drawRates } from "./rates.js";
-import { drawTopics } from "./topics.js";
+import { drawTopics, isMending } from "./topics.js";
 
 const POLL_MS = 250;
 
 /** How long the page vouches for what it shows without a new answer. */
 const PATIENCE_MS = 2000;
 
-let query = {};
 let shown = null;
-let answeredAtMs = 0;
+let answeredAtMs = Date.now();
+let asking = false;
+let timer = 0;
 
 function draw(view) {
   shown = view;
-  const states = new Map(view.topics.map((topic) => [topic.name, topic]));
   document.body.classList.toggle("lost", Boolean(view.lost));
   drawMasthead(view);
   drawTopics(view);
   drawRates(view);
-  drawGrid(view.grid, states);
-  drawLists(view, states);
+  drawGrid(view);
+  drawLists(view);
+  drawDetails(view);
 }
 
 function drawMasthead({ topics, lost, problem, now }) {
   const others = topics.filter((topic) => topic.state !== "live");
-  const mending = others.every((topic) => ["syncing", "reading"].includes(topic.state));
-  const verdict = `${topics.length - others.length} of ${counted(topics.length, "topic")} live`;
-  const state = others.length === 0 ? "live" : mending ? "syncing" : "down";
+  const tally = (state) => `${others.filter((topic) => topic.state === state).length} ${state}`;
+  const verdict = joined(
+    `${topics.length - others.length} of ${counted(topics.length, "topic")} live`,
+    ...new Set(others.map((topic) => tally(topic.state))),
+  );
+  const state = others.length === 0 ? "live" : others.every(isMending) ? "syncing" : "down";
   setState(find("#verdict"), state, lost ? "No connection" : verdict);
   setText(find("#problem"), problem);
-  setText(find("#clock"), timeWithZone(now));
+  setText(find("#clock"), lost ? "" : timeWithZone(now));
   document.title = `${find("#verdict").textContent} · Linekeeper`;
 }
 
 function doubtIfSilent() {
-  if (!shown || shown.lost || Date.now() - answeredAtMs < PATIENCE_MS) return;
+  if (shown?.lost || Date.now() - answeredAtMs < PATIENCE_MS) return;
+  if (!shown) return setText(find("#problem"), "The board does not answer. Check that it is running.");
   const unknown = { state: "unknown", reason: "", detail: "The board does not answer.", since: 0 };
   draw({
     ...shown,
@@ -49,30 +56,39 @@ function doubtIfSilent() {
   });
 }
 
-async function ask() {
+async function ask(query) {
   try {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    const response = await fetch(`view?${new URLSearchParams(query)}`, { signal });
+    const response = await fetch(`view?${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
     return response.ok ? await response.json() : null;
   } catch {
     return null;
   }
 }
 
+/** One question at a time. The answer to an address that has since changed is not drawn. */
 async function poll() {
-  try {
-    const view = await ask();
-    if (view) {
-      draw(view);
-      answeredAtMs = Date.now();
-    }
-  } finally {
-    setTimeout(poll, POLL_MS);
+  if (asking) return;
+  asking = true;
+  clearTimeout(timer);
+  const query = queryOf(wanted());
+  const view = await ask(query);
+  const overtaken = query !== queryOf(wanted());
+  asking = false;
+  timer = setTimeout(poll, overtaken ? 0 : POLL_MS);
+  if (view && !overtaken) {
+    draw(view);
+    answeredAtMs = Date.now();
   }
 }
 
-onQuery((changed) => (query = changed));
+function follow() {
+  drawControls();
+  if (shown) drawDetails(shown);
+  poll();
+}
+
+onWanted(follow);
 setInterval(doubtIfSilent, POLL_MS);
 // A hidden tab's timers are slowed, so what it last drew may be old when it comes back.
 document.addEventListener("visibilitychange", doubtIfSilent);
-poll();
+follow();

@@ -26,6 +26,11 @@ export function setAttributes(node, attributes) {
   }
 }
 
+/** Sets custom properties, which the page's policy allows where it refuses a style attribute. */
+export function setVariables(node, variables) {
+  for (const [name, value] of Object.entries(variables)) node.style.setProperty(`--${name}`, value);
+}
+
 export function setState(node, state, text = state) {
   setAttributes(node, { "data-state": state });
   setText(node, text);
@@ -38,6 +43,7 @@ const managed = new WeakMap();
  * child for as long as it keeps its `id`, or its place if it has none.
  */
 export function repeat(parent, items, create, update) {
+  const focused = document.activeElement;
   const before = managed.get(parent) ?? new Map();
   const after = new Map(items.map((item, place) => [item?.id ?? place, null]));
   before.forEach((node, id) => after.has(id) || node.remove());
@@ -53,4 +59,6 @@ export function repeat(parent, items, create, update) {
     following = node;
   }
   managed.set(parent, after);
+  // An element loses the focus when it is moved.
+  if (focused !== document.activeElement && parent.contains(focused)) focused.focus({ preventScroll: true });
 }

@@ -25,4 +25,6 @@ export function signed(digits) {
   return Number(digits) > 0 && !digits.startsWith("+") ? `+${digits}` : digits.replace(/^-/, "−");
 }
 
+export const sentences = (...parts) => parts.filter(Boolean).join(" ");
+
 export const joined = (...parts) => parts.filter(Boolean).join(" · ");

@@ -1,28 +1,34 @@
 // The latest plays, repairs and rejects, newest first.
 
-import { element, find, repeat, setAttributes, setText, span } from "./dom.js";
-import { joined, timeOfDay } from "./format.js";
+import { opener } from "./details.js";
+import { element, find, repeat, setText, span } from "./dom.js";
+import { timeOfDay } from "./format.js";
 
 const PARTS = ["time", "main", "beside", "below", "corner"];
 
-function drawList(selector, items, describe) {
-  const create = () => element("li", "", ...PARTS.map(span));
+const createPlay = () => element("li", "", element("div", "entry", ...PARTS.map(span)));
+
+const createNotice = ({ id }) => element("li", "", opener(id, "entry", ...PARTS.map(span)));
+
+function drawList(selector, { items, whyEmpty }, lost, create, describe) {
+  setText(find(`${selector} .empty`), items.length > 0 ? "" : lost ? "The board does not answer." : whyEmpty);
+  find(`${selector} ol`).hidden = items.length === 0;
   repeat(find(`${selector} ol`), items, create, (node, item) => {
-    const { grey = false, tip, ...texts } = { time: timeOfDay(item.atMs), ...describe(item) };
-    PARTS.forEach((part, place) => setText(node.children[place], texts[part]));
+    const { grey = false, ...texts } = { time: timeOfDay(item.atMs), ...describe(item) };
+    PARTS.forEach((part, place) => setText(node.firstChild.children[place], texts[part]));
     node.classList.toggle("grey", grey);
-    setAttributes(node, { title: joined(texts.main, texts.beside, texts.below, tip) });
   });
 }
 
-export function drawLists({ plays, repairs, rejects }, states) {
-  drawList("#plays", plays, (play) => ({
+export function drawLists({ plays, repairs, rejects, lost }) {
+  drawList("#plays", plays, lost, createPlay, (play) => ({
     main: play.text,
     beside: play.score,
     below: play.game,
     corner: play.moment,
-    grey: states.get(play.topic).state !== "live",
+    grey: Boolean(lost) || !play.trusted,
   }));
-  drawList("#repairs", repairs, (repair) => ({ main: repair.what, beside: repair.subject, tip: repair.detail }));
-  drawList("#rejects", rejects, (reject) => ({ main: reject.what, beside: reject.subject, below: reject.detail }));
+  const notice = ({ what, subject, detail, outcome }) => ({ main: what, beside: subject, below: detail, corner: outcome });
+  drawList("#repairs", repairs, lost, createNotice, notice);
+  drawList("#rejects", rejects, lost, createNotice, notice);
 }

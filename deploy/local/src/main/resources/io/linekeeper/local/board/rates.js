@@ -13,7 +13,8 @@ function byFeed(topics) {
   for (const { feed, rates } of topics) {
     sums.set(feed, rates.map((rate, place) => rate + (sums.get(feed)?.[place] ?? 0)));
   }
-  return [...sums].map(([id, rates]) => ({ id, rates }));
+  // The topics change places with their states, and a feed must keep its colour.
+  return [...sums.keys()].sort().map((id) => ({ id, rates: sums.get(id) }));
 }
 
 export function drawRates({ topics, windowMs }) {

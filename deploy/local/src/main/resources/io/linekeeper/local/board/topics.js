@@ -1,13 +1,19 @@
-// Each topic's state, reason and timeline.
+// Each topic's state, reason and timeline. The server puts the worst first.
 
-import { element, find, repeat, setAttributes, setState, setText, span } from "./dom.js";
-import { age, count, joined, timeOfDay } from "./format.js";
+import { opener } from "./details.js";
+import { element, find, repeat, setAttributes, setState, setText, setVariables, span } from "./dom.js";
+import { age, count, counted, joined, sentences, timeOfDay } from "./format.js";
 
-const createRow = () =>
+/** In these states nothing tells the page of the topic's present. */
+const UNHEARD = ["expired", "unknown", "reading"];
+
+export const isMending = (topic) => ["syncing", "reading"].includes(topic.state);
+
+const createRow = ({ id }) =>
   element(
     "tr",
     "",
-    element("th", "name"),
+    element("th", "name", opener(id, "", id)),
     element("td", "verdict", span("state")),
     element("td", "since number"),
     element("td", "why", span("reason"), span("detail")),
@@ -17,20 +23,30 @@ const createRow = () =>
   );
 
 export function drawTopics({ topics, now, windowMs }) {
-  repeat(find("#topics tbody"), topics, createRow, (row, topic) => {
-    const [name, verdict, since, why, history, frame, rate] = row.children;
-    const quiet = topic.staleBooks.length > 0 && `Quiet books: ${topic.staleBooks.join(", ")}`;
-    setText(name, topic.name);
-    setAttributes(name, { title: topic.name });
+  const section = find("#topics");
+  setVariables(section, { topics: topics.length });
+  section.classList.toggle("troubled", topics.some((topic) => topic.state !== "live" && !isMending(topic)));
+  const rows = topics.map((topic) => ({ ...topic, id: topic.name }));
+  repeat(find("#topics tbody"), rows, createRow, (row, topic) => {
+    const [, verdict, since, why, history, frame, rate] = row.children;
+    const heard = !UNHEARD.includes(topic.state);
     setState(verdict.firstChild, topic.state);
     setText(since, topic.since ? age(now - topic.since) : "");
     setText(why.firstChild, topic.reason);
-    setText(why.lastChild, joined(topic.detail, quiet));
-    setAttributes(why, { title: why.lastChild.textContent });
-    setText(frame, topic.lastFrameAt ? age(now - topic.lastFrameAt) : "");
-    setText(rate, count(topic.rates.at(-1)));
+    setText(why.lastChild, explained(topic));
+    setText(frame, heard && topic.lastFrameAt ? age(now - topic.lastFrameAt) : "–");
+    setText(rate, heard ? count(topic.rates.at(-1)) : "–");
     drawTimeline(history.firstChild, topic.timeline, now - windowMs, windowMs);
   });
+}
+
+function explained({ state, detail, liveScopes, unprovenScopes, staleBooks }) {
+  const scopes = counted(liveScopes + unprovenScopes.length, "scope");
+  return sentences(
+    detail,
+    state === "syncing" && liveScopes > 0 && `Proven: ${liveScopes} of ${scopes}.`,
+    !UNHEARD.includes(state) && staleBooks.length > 0 && `Quiet books: ${staleBooks.join(", ")}.`,
+  );
 }
 
 function drawTimeline(timeline, stretches, startMs, windowMs) {

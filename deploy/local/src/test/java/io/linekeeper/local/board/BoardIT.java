@@ -37,7 +37,7 @@ class BoardIT {
         EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("kafka"), 0)) {
       Path file = DemoFiles.write(folder, providers, broker);
       try (Board board = Board.start(ConfigFile.load(file), 0)) {
-        browser.open(board.url());
+        browser.open(board.url().resolve("/?feed=nba-odds"), Browser.Width.DESKTOP);
         sees(browser, "#problem", "does not exist");
         Process job = startJob(file);
         try {
@@ -80,7 +80,7 @@ class BoardIT {
 
   private static void seesAGap(Browser browser, SimulatorServer providers) {
     browser.element("#tabs button:last-child").click();
-    sees(browser, "#tabs [aria-pressed=true]", "nba-lines.lines");
+    sees(browser, "#tabs [aria-pressed=true]", "nba-lines");
     sees(browser, ".game .title", "Owls at " + MARKUP);
     SOON.until(() -> !browser.texts(GOOD_PRICES).isEmpty());
 

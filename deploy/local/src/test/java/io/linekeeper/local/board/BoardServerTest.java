@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,7 +15,9 @@ class BoardServerTest {
   @AutoClose
   private final BoardServer server =
       new BoardServer(
-          0, query -> new View(1, 1, "", List.of(), null, List.of(), List.of(), List.of()));
+          0,
+          query ->
+              new Screen(Slate.config("127.0.0.1:9092", "linekeeper"), new Notices()).view(query));
 
   @ParameterizedTest
   @CsvSource({
