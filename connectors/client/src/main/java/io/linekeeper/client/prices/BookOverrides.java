@@ -27,7 +27,7 @@ public final class BookOverrides {
 
   /**
    * Reads entries such as {@code unabated:108} to {@code sporttrade/exchange}. One with only a
-   * kind, such as {@code sharpapi:betsson} to {@code sportsbook}, keeps the slug.
+   * kind, such as {@code sharpapi:newbook} to {@code sportsbook}, keeps the slug.
    *
    * @throws IllegalArgumentException if an entry has another form, or its provider has no mapping
    */

@@ -46,9 +46,6 @@ public final class SharpApiMapping implements PriceMapping {
   /** By a {@code market_segment}, or the same as a prefix of {@code market_type}. */
   private static final Map<String, String> PERIODS = periods();
 
-  /** Their {@code event_start_time} can be the time at which the market closes. */
-  private static final Set<String> PREDICTION_MARKETS = Set.of("kalshi", "polymarket");
-
   private static final Set<String> IN_POUNDS = Set.of("betfair", "betfair_lay", "smarkets");
 
   /** For {@link java.util.ServiceLoader}. */
@@ -73,7 +70,8 @@ public final class SharpApiMapping implements PriceMapping {
         Values.epochMs(row.path("event_start_time")),
         text(row.path("away_team")),
         text(row.path("home_team")),
-        PREDICTION_MARKETS.contains(word(row, "sportsbook"))
+        // Their start can be the time at which the market closes.
+        KnownBooks.PREDICTION_MARKETS.contains(word(row, "sportsbook"))
             ? Identity.UNSURE_START
             : Identity.ID_AND_START);
   }
@@ -91,7 +89,7 @@ public final class SharpApiMapping implements PriceMapping {
     String currency = IN_POUNDS.contains(slug) ? "GBP" : "USD";
     PriceBuilder price =
         new PriceBuilder(book)
-            .inPlay(row.path("is_live").booleanValue())
+            .inPlay(isInPlay(row))
             .line(number(row.path("line")))
             .main(main(row))
             .american(number(american))
@@ -156,6 +154,11 @@ public final class SharpApiMapping implements PriceMapping {
 
   private static boolean beginsWithDigit(String type) {
     return !type.isEmpty() && Character.isDigit(type.charAt(0));
+  }
+
+  /** A price that a book has left over from before the start would beat every live one. */
+  private static boolean isInPlay(JsonNode row) {
+    return row.path("is_live").booleanValue() && !row.path("is_stale_pregame_price").booleanValue();
   }
 
   /** SharpAPI sets both flags to false on a row that it has not classified. */

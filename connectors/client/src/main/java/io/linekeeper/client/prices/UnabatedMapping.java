@@ -35,9 +35,9 @@ public final class UnabatedMapping implements PriceMapping {
 
   private static final Map<String, String> LOOKUPS =
       Map.of(
-          EVENTS, "game, startsAt, and the team of a team total",
+          EVENTS, "game, startsAt and a team total's subject",
           TEAMS, "game",
-          PLAYERS, "the player of a prop",
+          PLAYERS, "a prop's subject",
           SOURCES, "the books' names");
 
   /** For {@link java.util.ServiceLoader}. */
@@ -144,7 +144,8 @@ public final class UnabatedMapping implements PriceMapping {
       JsonNode event = input.lookUp(EVENTS, id(market.path("eventId")));
       String person = id(market.path("personId"));
       String player = text(input.lookUp(PLAYERS, person).path(NAME));
-      String subType = id(market.path("betSubType"));
+      String label = id(market.path("betSubType"));
+      String subType = "0".equals(label) ? null : label;
       BetType listed = UnabatedIds.betType(word(market.path("betTypeId")));
       // A sub-type, such as a ladder of milestones, has rules of its own.
       type =

@@ -39,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       StatusCommand.class,
       TableCommand.class,
+      PricesCommand.class,
       ExplainCommand.class,
       BoardCommand.class,
       CheckCommand.class,

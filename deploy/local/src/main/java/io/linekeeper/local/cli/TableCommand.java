@@ -111,9 +111,9 @@ final class TableCommand extends ViewCommand {
             TrustedRows.Lapsed.KEEP,
             follow ? printer : (before, after) -> {})) {
       if (follow) {
-        followUntilUnread(rows);
+        followUntilUnread(rows::awaitCaughtUp);
       } else {
-        catchUp(rows);
+        catchUp(rows::awaitCaughtUp);
         warnUnlessLive(rows.trust(name));
         rows.all().stream()
             .sorted(Comparator.comparing(Row::key))

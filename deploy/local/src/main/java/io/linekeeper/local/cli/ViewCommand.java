@@ -1,7 +1,6 @@
 package io.linekeeper.local.cli;
 
 import io.linekeeper.client.Trust;
-import io.linekeeper.client.TrustedView;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.local.LocalException;
@@ -15,12 +14,17 @@ abstract class ViewCommand extends Subcommand {
 
   private static final long CHECK_MS = 200;
 
+  /** A view of rows or of prices. */
+  interface View {
+    boolean awaitCaughtUp(Duration timeout) throws InterruptedException;
+  }
+
   /** A view would wait in silence for a broker, a login or a topic that is not there. */
   static void requireReadable(JobConfig config, List<String> topics) {
     new TopicReader(config.kafka(), topics).close();
   }
 
-  static void catchUp(TrustedView<?> view) throws InterruptedException {
+  static void catchUp(View view) throws InterruptedException {
     if (!view.awaitCaughtUp(PATIENCE)) {
       throw new LocalException(
           "The topics grow faster than they can be read from here. Run this nearer to Kafka.");
@@ -28,7 +32,7 @@ abstract class ViewCommand extends Subcommand {
   }
 
   /** Returns once nobody reads the output, as after {@code head}. */
-  final void followUntilUnread(TrustedView<?> view) throws InterruptedException {
+  final void followUntilUnread(View view) throws InterruptedException {
     while (terminal().flush()) {
       // This also throws if the view has failed.
       view.awaitCaughtUp(Duration.ZERO);

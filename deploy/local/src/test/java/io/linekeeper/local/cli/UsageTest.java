@@ -47,6 +47,7 @@ class UsageTest {
         "run",
         "status",
         "table",
+        "prices",
         "explain",
         "board",
         "probe",
@@ -86,6 +87,7 @@ class UsageTest {
     Outcome.of("simulate", "--port", 0, "--capture", folder).fails(2, "is not a file");
     Outcome.of("resync", file, "nbb").fails(2, "Did you mean nba?");
     Outcome.of("table", file, "nba", "odd").fails(2, "Did you mean odds?");
+    Outcome.of("prices", file, "--book", "unabated:1=bookie").fails(2, "SLUG/KIND", "sportsbook");
     Outcome.of("explain", file, "nba", "odd", "1").fails(2, "Did you mean odds?");
     Outcome.of("explain", file, "nba", "odds", "1", "--since", "22:30").fails(2, "an offset");
     Outcome.of("run", file, "--savepoint-interval", "6").fails(2, "a unit");
@@ -98,6 +100,13 @@ class UsageTest {
     Files.writeString(file, Files.readString(file).replace("transport", "transprot"));
 
     Outcome.of("run", file).fails(2, file + ", line 4", "Did you mean transport?");
+  }
+
+  @Test
+  void pricesRefusesAFileWithNoChannelOfPrices() throws IOException {
+    Files.writeString(file, Files.readString(file).replace("sse", "sse\n    channels: ev"));
+
+    Outcome.of("prices", file).fails(2, "has no prices", "sharpapi's odds, unabated's lines");
   }
 
   @Test

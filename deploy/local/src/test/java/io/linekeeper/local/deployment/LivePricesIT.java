@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -21,7 +22,10 @@ import org.junit.jupiter.api.Test;
 /** The Java example, on topics that the test writes so as to reach each of its conditions. */
 @EndToEnd
 class LivePricesIT {
-  private static final String PRICE = "{\"offerable\":true,\"row\":{}}";
+  private static final String PRICE = "'offerable':true,'row':{'odds_american':110}";
+  /** The client is a jar or a folder of classes, as the build has it. */
+  private static final Pattern LIBRARY = Pattern.compile(".*(kafka-clients|lz4-java|slf4j-api|jackson-|linekeeper-client)[^/]*\\.jar|.*/client(/.*)?");
+
   private static final long HOUR_MS = 3_600_000;
 
   private KafkaProducer<String, String> producer;
@@ -32,7 +36,7 @@ class LivePricesIT {
   static Program start(Scenario scenario, String topic) throws IOException {
     String libraries =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-            .filter(jar -> jar.matches(".*(kafka-clients|lz4-java|slf4j-api|jackson-)[^/]*\\.jar"))
+            .filter(LIBRARY.asMatchPredicate())
             .collect(Collectors.joining(File.pathSeparator));
     return Program.start(
         scenario.folder(),
@@ -63,9 +67,9 @@ class LivePricesIT {
         Program consumer = start(scenario, topic)) {
       producer = opened;
       row("a", PRICE);
-      row("suspended", "{\"offerable\":false,\"row\":{}}");
-      row("expired", "{\"offerable\":true,\"expiresAt\":1,\"row\":{}}");
-      row("stale", "{\"offerable\":true,\"row\":{\"sportsbook\":\"quiet\"}}");
+      row("suspended", PRICE.replace("true", "false"));
+      row("expired", "'expiresAt':1," + PRICE);
+      row("stale", PRICE.replace("{", "{'sportsbook':'quiet',"));
       status("live", 4, HOUR_MS);
       consumer.awaitLastLine("live: 1 offerable prices");
 
@@ -90,13 +94,14 @@ class LivePricesIT {
     }
   }
 
-  private void row(String key, String envelope) throws Exception {
+  private void row(String key, String fields) throws Exception {
+    String envelope = fields == null ? null : "{'key':'%s',%s}".formatted(key, fields).replace('\'', '"');
     producer.send(new ProducerRecord<>(topic, key, envelope)).get();
   }
 
   private void status(String state, long endOffset, long validMs) throws Exception {
     String status =
-        "{\"state\":\"%s\",\"endOffsets\":[%d],\"validUntil\":%d,\"staleBooks\":[\"quiet\"]}"
+        "{\"provider\":\"sharpapi\",\"state\":\"%s\",\"endOffsets\":[%d],\"validUntil\":%d,\"staleBooks\":[\"quiet\"]}"
             .formatted(state, endOffset, System.currentTimeMillis() + validMs);
     producer.send(new ProducerRecord<>(statusTopic, topic, status)).get();
   }
