@@ -11,7 +11,14 @@ final class KnownBooks {
 
   /** Exchanges whose markets are questions, with a time at which they close. */
   static final Set<String> PREDICTION_MARKETS =
-      Set.of("fanatics_markets", "gemini", "kalshi", "polymarket", "polymarket_us", "robinhood", "underdog_predictions");
+      Set.of(
+          "fanatics_markets",
+          "gemini",
+          "kalshi",
+          "polymarket",
+          "polymarket_us",
+          "robinhood",
+          "underdog_predictions");
 
   static {
     add(

@@ -111,7 +111,11 @@ final class PricesCommand extends ViewCommand {
               .formatted(
                   arguments.file(),
                   providers.stream()
-                      .map(name -> name + "'s " + requireNonNull(PriceMappings.find(name)).priceChannel())
+                      .map(
+                          name ->
+                              name
+                                  + "'s "
+                                  + requireNonNull(PriceMappings.find(name)).priceChannel())
                       .collect(joining(", "))));
     }
     return topics;
@@ -178,12 +182,16 @@ final class PricesCommand extends ViewCommand {
     warnUnlessLive(trust);
     TopicStatus status = trust.status();
     if (trust.validUntil() != 0 && status != null && status.provider().isEmpty()) {
-      terminal().warn(trust.topic() + " gives no prices, since its status names no provider. Upgrade the job.");
+      terminal()
+          .warn(
+              trust.topic()
+                  + " gives no prices, since its status names no provider. Upgrade the job.");
     }
   }
 
   /** The counts change all the time, so they are said again only when a new kind appears. */
-  private boolean noteOnceCaughtUp(TrustedPrices prices, Duration timeout) throws InterruptedException {
+  private boolean noteOnceCaughtUp(TrustedPrices prices, Duration timeout)
+      throws InterruptedException {
     if (!prices.awaitCaughtUp(timeout)) {
       return false;
     }
@@ -195,7 +203,8 @@ final class PricesCommand extends ViewCommand {
       terminal()
           .warn(
               counts.entrySet().stream()
-                  .map(each -> each.getKey().name().toLowerCase(Locale.ROOT) + " " + each.getValue())
+                  .map(
+                      each -> each.getKey().name().toLowerCase(Locale.ROOT) + " " + each.getValue())
                   .collect(joining(", ", "Could not be mapped: ", ".")));
     }
     return true;

@@ -32,7 +32,8 @@ class PricesIT {
   private static final String MODEL = "unabated:49";
 
   @Test
-  void aGameMatchesAcrossProvidersAndItsBestPricesLeaveWithTheJob(Scenario scenario) throws Exception {
+  void aGameMatchesAcrossProvidersAndItsBestPricesLeaveWithTheJob(Scenario scenario)
+      throws Exception {
     scenario.simulate(
         ServerOptions.loopback(),
         SimulatorServer.everyProvider(Scenario.SLATE.withSize(2, 5), System.currentTimeMillis())
@@ -47,20 +48,30 @@ class PricesIT {
     Outcome all = Outcome.of("prices", file);
     List<JsonNode> prices = parse(all.succeeds());
     assertThat(all.err()).contains("channel sources", "channel players").doesNotContain("teams");
-    assertThat(prices).allMatch(price -> price.get("game").asText().matches("nba:.*:(nyk@bos|lal@den)"));
+    assertThat(prices)
+        .allMatch(price -> price.get("game").asText().matches("nba:.*:(nyk@bos|lal@den)"));
     Map<String, Set<String>> providers =
         prices.stream()
-            .filter(price -> price.get("book").asText().equals("fanduel") && price.get("main").asBoolean())
-            .collect(groupingBy(PricesIT::bet, mapping(price -> price.get("provider").asText(), toSet())));
+            .filter(
+                price ->
+                    price.get("book").asText().equals("fanduel") && price.get("main").asBoolean())
+            .collect(
+                groupingBy(
+                    PricesIT::bet, mapping(price -> price.get("provider").asText(), toSet())));
     assertThat(providers.values()).containsOnly(Set.of("sharpapi", "unabated")).hasSize(12);
 
     List<JsonNode> best = parse(Outcome.of("prices", file, "--best").succeeds());
-    assertThat(odds(best)).hasSameSizeAs(best).isEqualTo(odds(prices.stream().filter(price -> !isModel(price)).toList()));
-    assertThat(parse(Outcome.of("prices", file, "--best", "--book", MODEL + "=sportsbook").succeeds()))
+    assertThat(odds(best))
+        .hasSameSizeAs(best)
+        .isEqualTo(odds(prices.stream().filter(price -> !isModel(price)).toList()));
+    assertThat(
+            parse(Outcome.of("prices", file, "--best", "--book", MODEL + "=sportsbook").succeeds()))
         .anyMatch(PricesIT::isModel);
 
-    try (Background follower = new Background(scenario.folder(), "prices", file, "--best", "--follow")) {
-      await("the best prices").untilAsserted(() -> assertThat(held(follower)).isEqualTo(Set.copyOf(best)));
+    try (Background follower =
+        new Background(scenario.folder(), "prices", file, "--best", "--follow")) {
+      await("the best prices")
+          .untilAsserted(() -> assertThat(held(follower)).isEqualTo(Set.copyOf(best)));
       odds.provider().step(100);
       lines.provider().step(100);
       await("the best prices after some changes")
@@ -69,7 +80,8 @@ class PricesIT {
                   assertThat(held(follower))
                       .isNotEmpty()
                       .isNotEqualTo(Set.copyOf(best))
-                      .isEqualTo(Set.copyOf(parse(Outcome.of("prices", file, "--best").succeeds()))));
+                      .isEqualTo(
+                          Set.copyOf(parse(Outcome.of("prices", file, "--best").succeeds()))));
 
       job.cancel();
 

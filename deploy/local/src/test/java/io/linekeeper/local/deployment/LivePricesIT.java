@@ -23,8 +23,11 @@ import org.junit.jupiter.api.Test;
 @EndToEnd
 class LivePricesIT {
   private static final String PRICE = "'offerable':true,'row':{'odds_american':110}";
+
   /** The client is a jar or a folder of classes, as the build has it. */
-  private static final Pattern LIBRARY = Pattern.compile(".*(kafka-clients|lz4-java|slf4j-api|jackson-|linekeeper-client)[^/]*\\.jar|.*/client(/.*)?");
+  private static final Pattern LIBRARY =
+      Pattern.compile(
+          ".*(kafka-clients|lz4-java|slf4j-api|jackson-|linekeeper-client)[^/]*\\.jar|.*/client(/.*)?");
 
   private static final long HOUR_MS = 3_600_000;
 
@@ -95,7 +98,8 @@ class LivePricesIT {
   }
 
   private void row(String key, String fields) throws Exception {
-    String envelope = fields == null ? null : "{'key':'%s',%s}".formatted(key, fields).replace('\'', '"');
+    String envelope =
+        fields == null ? null : "{'key':'%s',%s}".formatted(key, fields).replace('\'', '"');
     producer.send(new ProducerRecord<>(topic, key, envelope)).get();
   }
 
