@@ -9,6 +9,9 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a provider's values for a mapping. Each method gives null for what it cannot read. */
@@ -19,6 +22,7 @@ public final class Values {
   private static final int MAX_SCALE = 64;
   private static final int MAX_WHOLE_DIGITS = 19;
   private static final int MAX_YEAR = 9999;
+  private static final Pattern USUAL_TIME = Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)T(\\d\\d):(\\d\\d):(\\d\\d)(?:\\.(\\d{3})\\d*+)?Z?");
 
   private Values() {}
 
@@ -52,17 +56,27 @@ public final class Values {
       return null;
     }
     try {
-      TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parse(text);
-      OffsetDateTime time =
-          parsed.isSupported(ChronoField.OFFSET_SECONDS)
-              ? OffsetDateTime.from(parsed)
-              : LocalDateTime.from(parsed).atOffset(ZoneOffset.UTC);
+      OffsetDateTime time = time(text);
       return time.getYear() <= 1 || time.getYear() > MAX_YEAR
           ? null
           : time.toInstant().toEpochMilli();
     } catch (DateTimeException e) {
       return null;
     }
+  }
+
+  /** Every price has a time, and the formatter takes a tenth of all that is spent on one. */
+  private static OffsetDateTime time(String text) {
+    Matcher utc = USUAL_TIME.matcher(text);
+    if (utc.matches()) {
+      IntUnaryOperator part = group -> Integer.parseInt(text, utc.start(group), utc.end(group), 10);
+      int nanos = utc.start(7) < 0 ? 0 : 1_000_000 * part.applyAsInt(7);
+      return OffsetDateTime.of(part.applyAsInt(1), part.applyAsInt(2), part.applyAsInt(3), part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6), nanos, ZoneOffset.UTC);
+    }
+    TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parse(text);
+    return parsed.isSupported(ChronoField.OFFSET_SECONDS)
+        ? OffsetDateTime.from(parsed)
+        : LocalDateTime.from(parsed).atOffset(ZoneOffset.UTC);
   }
 
   static @Nullable BigDecimal sane(@Nullable BigDecimal number) {
