@@ -22,7 +22,9 @@ public final class Values {
   private static final int MAX_SCALE = 64;
   private static final int MAX_WHOLE_DIGITS = 19;
   private static final int MAX_YEAR = 9999;
-  private static final Pattern USUAL_TIME = Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)T(\\d\\d):(\\d\\d):(\\d\\d)(?:\\.(\\d{3})\\d*+)?Z?");
+  private static final Pattern USUAL_TIME =
+      Pattern.compile(
+          "(\\d{4})-(\\d\\d)-(\\d\\d)T(\\d\\d):(\\d\\d):(\\d\\d)(?:\\.(\\d{3})\\d*+)?Z?");
 
   private Values() {}
 
@@ -71,7 +73,15 @@ public final class Values {
     if (utc.matches()) {
       IntUnaryOperator part = group -> Integer.parseInt(text, utc.start(group), utc.end(group), 10);
       int nanos = utc.start(7) < 0 ? 0 : 1_000_000 * part.applyAsInt(7);
-      return OffsetDateTime.of(part.applyAsInt(1), part.applyAsInt(2), part.applyAsInt(3), part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6), nanos, ZoneOffset.UTC);
+      return OffsetDateTime.of(
+          part.applyAsInt(1),
+          part.applyAsInt(2),
+          part.applyAsInt(3),
+          part.applyAsInt(4),
+          part.applyAsInt(5),
+          part.applyAsInt(6),
+          nanos,
+          ZoneOffset.UTC);
     }
     TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parse(text);
     return parsed.isSupported(ChronoField.OFFSET_SECONDS)

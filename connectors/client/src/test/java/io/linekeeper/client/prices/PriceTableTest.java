@@ -101,6 +101,23 @@ class PriceTableTest {
   }
 
   @Test
+  void aPlugInsMappingIsFoundAndItsPricesCompeteWithTheOthers() {
+    FedPrices both = new FedPrices(List.of(ODDS, ACME), BookOverrides.NONE);
+    both.status(ACME, "'provider':'acme'");
+    both.odds(
+        "a",
+        "'league':'nba','away_team':'NY Knicks','home_team':'Boston Celtics','market_type':'moneyline','line':null");
+
+    both.put(
+        ACME,
+        "b",
+        "",
+        "'match':1,'start':'2026-09-13T17:05:00Z','away':'New York Knicks','home':'Boston Celtics','side':'away','odds':2");
+
+    assertThat(both.best.changes).containsExactly("+a", "-a", "+b");
+  }
+
+  @Test
   void aChannelsNameAloneChoosesNoMapping() {
     fed.status(ODDS, "'provider':'sportradar'");
 

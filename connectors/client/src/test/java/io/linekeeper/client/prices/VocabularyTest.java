@@ -196,9 +196,15 @@ class VocabularyTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"2026-09-10T01:02:03.4, 2026-09-10T01:02:03.400Z", "2026-09-10T01:02:03.0456789Z, 2026-09-10T01:02:03.045Z", "2026-02-30T00:00:00Z,", "+999999999-01-01T00:00:00Z,"})
+  @CsvSource({
+    "2026-09-10T01:02:03.4, 2026-09-10T01:02:03.400Z",
+    "2026-09-10T01:02:03.0456789Z, 2026-09-10T01:02:03.045Z",
+    "2026-02-30T00:00:00Z,",
+    "+999999999-01-01T00:00:00Z,"
+  })
   void aTimeIsCutToMillisecondsAndAnImpossibleOneIsNull(String written, String meant) {
-    assertThat(fed.line("1", "'modifiedOn':'" + written + "'", "").changedAt()).isEqualTo(meant == null ? null : ms(meant));
+    assertThat(fed.line("1", "'modifiedOn':'" + written + "'", "").changedAt())
+        .isEqualTo(meant == null ? null : ms(meant));
   }
 
   @Test

@@ -103,6 +103,7 @@ final class DemoCommand extends Subcommand {
     terminal().print("Ctrl-C stops the demo. Meanwhile, in another terminal:");
     terminal().print(command("status", file, ""));
     terminal().print(command("table", file, " nba-odds odds --follow"));
+    terminal().print(command("prices", file, " --best"));
     terminal().print(command("resync", file, " nba-lines"));
   }
 

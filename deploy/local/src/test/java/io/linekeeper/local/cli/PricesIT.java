@@ -94,7 +94,9 @@ class PricesIT {
   private static Set<JsonNode> held(Background follower) throws IOException {
     Map<String, JsonNode> held = new HashMap<>();
     for (JsonNode line : parse(String.join("\n", follower.lines()))) {
-      held.compute(line.get("feed") + " " + line.get("key"), (key, old) -> line.has("removed") ? null : line);
+      held.compute(
+          line.get("feed") + " " + line.get("key"),
+          (key, old) -> line.has("removed") ? null : line);
     }
     return Set.copyOf(held.values());
   }
