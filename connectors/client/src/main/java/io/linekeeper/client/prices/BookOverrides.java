@@ -3,6 +3,7 @@ package io.linekeeper.client.prices;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,7 +49,7 @@ public final class BookOverrides {
                 "The book %s names no provider with prices; those are %s."
                     .formatted(key, String.join(", ", PriceMappings.providers())));
           }
-          Book.Kind kind = Book.Kind.values()[kinds.indexOf(book.group(2))];
+          Book.Kind kind = Book.Kind.valueOf(book.group(2).toUpperCase(Locale.ROOT));
           entries
               .computeIfAbsent(id.group(1), provider -> new HashMap<>())
               .put(id.group(2), new Entry(book.group(1), kind));
