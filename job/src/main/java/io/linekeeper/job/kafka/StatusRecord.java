@@ -93,7 +93,7 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
         .with("state", Json.of(status.state().word()))
         .with("reason", orNull(status.reason()))
         .with("detail", orNull(status.detail()))
-        .with("nextTryAt", orNull(status.nextTryAt()))
+        .with("nextTryAt", status.nextTryAt() == 0 ? Json.MISSING : Json.of(status.nextTryAt()))
         .with("since", Json.of(status.since()))
         .with("asOf", Json.of(status.asOf()))
         .with("validUntil", Json.of(status.validUntil()))
