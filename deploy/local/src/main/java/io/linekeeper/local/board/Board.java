@@ -1,6 +1,7 @@
 package io.linekeeper.local.board;
 
 import io.linekeeper.client.TopicFollower;
+import io.linekeeper.client.prices.BookOverrides;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.Topics;
 import java.net.URI;
@@ -17,10 +18,15 @@ public final class Board implements AutoCloseable {
     this.noticeReader = noticeReader;
   }
 
-  /** Serves the page on loopback at once. Port 0 takes a free one. */
+  /** Starts with the mappings' own tables of books. */
   public static Board start(JobConfig config, int port) {
+    return start(config, BookOverrides.NONE, port);
+  }
+
+  /** Serves the page on loopback at once. Port 0 takes a free one. */
+  public static Board start(JobConfig config, BookOverrides books, int port) {
     Notices notices = new Notices();
-    Screen screen = new Screen(config, notices);
+    Screen screen = new Screen(config, books, notices);
     BoardServer server = new BoardServer(port, screen::view);
     TopicFollower follower;
     try {

@@ -19,17 +19,17 @@ record Contest(List<Price> rivals) {
   private static final Comparator<Price> BY_ODDS =
       Comparator.comparing(price -> Objects.requireNonNull(price.decimal()));
 
+  /** Judges one of the rivals. */
   boolean isBest(Price price) {
-    return rivals.contains(price) && rivals.stream().noneMatch(rival -> beats(rival, price));
+    return rivals.stream().noneMatch(rival -> beats(rival, price));
   }
 
-  /** The best at the points that most of the shown prices have, or at better ones. */
+  /** The best at the points that most of the shown rivals have, or at better ones. */
   Optional<Price> winner(List<Price> shown) {
-    List<Price> open = shown.stream().filter(rivals::contains).toList();
     Comparator<Price> byBooks =
         Comparator.comparingLong(
-            price -> open.stream().filter(other -> BY_POINTS.compare(other, price) == 0).count());
-    return open.stream()
+            price -> shown.stream().filter(other -> BY_POINTS.compare(other, price) == 0).count());
+    return shown.stream()
         .max(byBooks.thenComparing(BY_POINTS))
         .flatMap(
             usual ->

@@ -7,6 +7,7 @@ import io.linekeeper.client.prices.Standing;
 import io.linekeeper.local.board.PriceIndex.Listing;
 import io.linekeeper.local.board.PriceIndex.Offers;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -108,7 +109,8 @@ final class GridPage {
     for (Listing listing : match.listings) {
       for (Offers offers : listing.lines.values()) {
         if (fits(match, offers)
-            && (showsMain(offers.line, offers.prices) || showsLadder(offers.line, offers.prices))) {
+            && (showsMain(offers.line, offers.prices.values())
+                || showsLadder(offers.line, offers.prices.values()))) {
           return true;
         }
       }
@@ -122,11 +124,11 @@ final class GridPage {
         && match.search.isIn(offers.plainText);
   }
 
-  private boolean showsMain(Line line, List<HeldPrice> prices) {
+  private boolean showsMain(Line line, Collection<HeldPrice> prices) {
     return asksFor(line.market()) && !prices.stream().allMatch(PriceIndex::isAlternate);
   }
 
-  private boolean showsLadder(Line line, List<HeldPrice> prices) {
+  private boolean showsLadder(Line line, Collection<HeldPrice> prices) {
     return asksFor(line.market().ladder()) && prices.stream().anyMatch(PriceIndex::isAlternate);
   }
 
@@ -201,7 +203,9 @@ final class GridPage {
     Map<Line, List<HeldPrice>> lines = new TreeMap<>(Line.ORDER);
     fitting.forEach(
         offers ->
-            lines.computeIfAbsent(offers.line, line -> new ArrayList<>()).addAll(offers.prices));
+            lines
+                .computeIfAbsent(offers.line, line -> new ArrayList<>())
+                .addAll(offers.prices.values()));
     List<GridRow> rows = new ArrayList<>();
     lines.forEach(
         (line, prices) -> {

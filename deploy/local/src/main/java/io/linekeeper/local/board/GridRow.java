@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,17 +62,19 @@ record GridRow(Line line, @Nullable String rung, List<HeldPrice> prices) {
             (old, next) -> fitness.compare(old, next) > 0 ? old : next);
       }
     }
-    Contest contest =
-        new Contest(
-            prices.stream()
-                .filter(
-                    held -> held.price().canBeBest() && standing.apply(held) == Standing.ACTIONABLE)
-                .map(HeldPrice::price)
-                .toList());
+    Predicate<HeldPrice> competes =
+        held -> held.price().canBeBest() && standing.apply(held) == Standing.ACTIONABLE;
+    Contest contest = new Contest(prices.stream().filter(competes).map(HeldPrice::price).toList());
     List<View.@Nullable Cell> cells = new ArrayList<>();
     for (View.Book book : books) {
       HeldPrice held = shown.get(book.id());
-      cells.add(held == null ? null : cell(held.price(), standing.apply(held), contest));
+      cells.add(
+          held == null
+              ? null
+              : cell(
+                  held.price(),
+                  standing.apply(held),
+                  competes.test(held) && contest.isBest(held.price())));
     }
     Market market = rung == null ? line.market() : line.market().ladder();
     return new View.LineRow(
@@ -82,21 +85,20 @@ record GridRow(Line line, @Nullable String rung, List<HeldPrice> prices) {
         line.inPlay(),
         line.isHandicap(),
         contest
-            .winner(shown.values().stream().map(HeldPrice::price).toList())
+            .winner(shown.values().stream().filter(competes).map(HeldPrice::price).toList())
             .map(price -> best(price, books))
             .orElse(null),
         cells);
   }
 
-  private static View.Cell cell(Price price, Standing standing, Contest contest) {
+  private static View.Cell cell(Price price, Standing standing, boolean best) {
     String flaw =
         switch (standing) {
           case EXPIRED -> "exp";
           case STALE_BOOK -> price.offerable() ? "quiet" : "off";
           default -> price.offerable() ? "" : "off";
         };
-    return new View.Cell(
-        points(price), odds(price), standing != Standing.UNTRUSTED, flaw, contest.isBest(price));
+    return new View.Cell(points(price), odds(price), standing != Standing.UNTRUSTED, flaw, best);
   }
 
   private static View.Best best(Price price, List<View.Book> books) {

@@ -31,7 +31,7 @@ final class Odds {
   /**
    * @param watches by topic name
    */
-  Odds(JobConfig config, Map<String, Watch> watches) {
+  Odds(JobConfig config, BookOverrides books, Map<String, Watch> watches) {
     Topics topics = new Topics(config.kafka());
     List<String> held = new ArrayList<>();
     for (Feed feed : config.feeds()) {
@@ -50,7 +50,7 @@ final class Odds {
       }
     }
     feeds = config.feeds().stream().map(Feed::name).toList();
-    table = new PriceTable(held, BookOverrides.NONE, this::put);
+    table = new PriceTable(held, books, this::put);
   }
 
   View.Grid view(Query query, long nowMs) {

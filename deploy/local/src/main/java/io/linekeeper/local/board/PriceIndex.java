@@ -2,10 +2,9 @@ package io.linekeeper.local.board;
 
 import io.linekeeper.client.prices.HeldPrice;
 import io.linekeeper.client.prices.Price;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -52,11 +51,11 @@ final class PriceIndex {
     }
   }
 
-  /** Every book's prices for one line, oldest first. */
+  /** Every book's prices for one line by their keys, oldest first. */
   static final class Offers {
     final Line line;
     final String plainText;
-    final List<HeldPrice> prices = new ArrayList<>();
+    final Map<String, HeldPrice> prices = new LinkedHashMap<>();
     private final Listing listing;
 
     private Offers(Line line, Listing listing) {
@@ -66,9 +65,7 @@ final class PriceIndex {
     }
   }
 
-  private record Place(Offers offers, HeldPrice held) {}
-
-  private final Map<String, Place> byKey = new HashMap<>();
+  private final Map<String, Offers> byKey = new HashMap<>();
   private final Map<String, Listing> listings = new HashMap<>();
   private final Map<Market, Integer> pricesByMarket = new HashMap<>();
 
@@ -78,13 +75,15 @@ final class PriceIndex {
 
   /** Takes a key's price, or null for its removal. */
   void put(String key, @Nullable HeldPrice held) {
-    Place old = held == null ? byKey.remove(key) : byKey.put(key, add(held));
-    if (old != null) {
-      withdraw(old);
-      Listing listing = old.offers.listing;
-      if (key.equals(listing.namedBy)
-          && (held == null || !listing.id.equals(Game.idOf(held.price())))) {
-        listing.namedBy = null;
+    Offers before = byKey.remove(key);
+    HeldPrice old = before == null ? null : before.prices.remove(key);
+    // The new price comes first, so that a line or a game with only this one is not made anew.
+    Offers after = held == null ? null : add(key, held);
+    if (before != null && old != null) {
+      withdraw(before, old);
+      Listing left = before.listing;
+      if (key.equals(left.namedBy) && (after == null || !after.listing.equals(left))) {
+        left.namedBy = null;
       }
     }
   }
@@ -101,7 +100,7 @@ final class PriceIndex {
     return pricesByMarket.keySet();
   }
 
-  private Place add(HeldPrice held) {
+  private Offers add(String key, HeldPrice held) {
     Price price = held.price();
     Listing listing = listings.computeIfAbsent(Game.idOf(price), Listing::new);
     listing.name(price);
@@ -110,23 +109,17 @@ final class PriceIndex {
     column.prices++;
     Offers offers =
         listing.lines.computeIfAbsent(Line.of(price), line -> new Offers(line, listing));
-    offers.prices.add(held);
+    offers.prices.put(key, held);
+    byKey.put(key, offers);
     pricesByMarket.merge(marketOf(offers, held), 1, Integer::sum);
-    return new Place(offers, held);
+    return offers;
   }
 
-  private void withdraw(Place place) {
-    Offers offers = place.offers;
+  private void withdraw(Offers offers, HeldPrice held) {
     Listing listing = offers.listing;
-    // Its successor has the same key, but is later in the list.
-    int at = 0;
-    while (!offers.prices.get(at).price().key().equals(place.held.price().key())) {
-      at++;
-    }
-    offers.prices.remove(at);
-    pricesByMarket.computeIfPresent(marketOf(offers, place.held), (m, n) -> n > 1 ? n - 1 : null);
+    pricesByMarket.computeIfPresent(marketOf(offers, held), (m, n) -> n > 1 ? n - 1 : null);
     listing.books.computeIfPresent(
-        place.held.price().book(), (book, column) -> --column.prices > 0 ? column : null);
+        held.price().book(), (book, column) -> --column.prices > 0 ? column : null);
     if (offers.prices.isEmpty()) {
       listing.lines.remove(offers.line);
     }

@@ -4,6 +4,7 @@ import io.linekeeper.client.Row;
 import io.linekeeper.client.TopicObserver;
 import io.linekeeper.client.TopicStatus;
 import io.linekeeper.client.Trust;
+import io.linekeeper.client.prices.BookOverrides;
 import io.linekeeper.client.prices.PriceMappings;
 import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.TopicId;
@@ -28,7 +29,7 @@ final class Screen implements TopicObserver {
   private final Odds odds;
   private final Notices notices;
 
-  Screen(JobConfig config, Notices notices) {
+  Screen(JobConfig config, BookOverrides books, Notices notices) {
     Topics topics = new Topics(config.kafka());
     for (Feed feed : config.feeds()) {
       for (TopicId id : feed.topics()) {
@@ -40,7 +41,7 @@ final class Screen implements TopicObserver {
         }
       }
     }
-    this.odds = new Odds(config, watches);
+    this.odds = new Odds(config, books, watches);
     this.notices = notices;
   }
 

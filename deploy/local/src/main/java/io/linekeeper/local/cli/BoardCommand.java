@@ -1,5 +1,6 @@
 package io.linekeeper.local.cli;
 
+import io.linekeeper.client.prices.BookOverrides;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.TopicAdmin;
 import io.linekeeper.job.kafka.Topics;
@@ -19,6 +20,8 @@ final class BoardCommand extends Subcommand {
 
   @Mixin private ConfigArguments arguments;
 
+  @Mixin private BookOption books;
+
   @Option(
       names = "--port",
       paramLabel = "N",
@@ -28,13 +31,14 @@ final class BoardCommand extends Subcommand {
 
   @Override
   public Integer call() throws Exception {
+    BookOverrides overrides = books.overrides();
     JobConfig config = arguments.withBroker(arguments.load());
     Ports.require(port, "--port");
     // The board itself would wait for Kafka in silence.
     try (TopicAdmin admin = new TopicAdmin(config.kafka())) {
       admin.missing(new Topics(config.kafka()).specs(config.feeds()));
     }
-    try (var board = Board.start(config, port)) {
+    try (var board = Board.start(config, overrides, port)) {
       StopSignal stop = StopSignal.install();
       terminal().label("Board", board.url());
       stop.await();

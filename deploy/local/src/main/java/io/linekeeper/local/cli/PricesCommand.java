@@ -18,13 +18,11 @@ import io.linekeeper.connectors.api.Feed;
 import io.linekeeper.connectors.api.TopicId;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.local.LocalException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -59,11 +57,7 @@ final class PricesCommand extends ViewCommand {
       description = "Then print each change. A price that is withdrawn has \"removed\":true.")
   private boolean follow;
 
-  @Option(
-      names = "--book",
-      paramLabel = "PROVIDER:ID=[SLUG/]KIND",
-      description = "Add or correct a book, as unabated:108=newbook/exchange. Can be repeated.")
-  private Map<String, String> books = new LinkedHashMap<>();
+  @Mixin private BookOption books;
 
   /** The missing channels and the kinds of unmapped value that have been mentioned. */
   private final Set<Object> noted = new HashSet<>();
@@ -72,7 +66,7 @@ final class PricesCommand extends ViewCommand {
   public Integer call() throws InterruptedException {
     JobConfig loaded = arguments.load();
     List<String> topics = topics(loaded);
-    BookOverrides overrides = overrides();
+    BookOverrides overrides = books.overrides();
     JobConfig config = arguments.withBroker(loaded);
     List<String> needed = new ArrayList<>(topics);
     needed.add(new Topics(config.kafka()).status());
@@ -94,7 +88,7 @@ final class PricesCommand extends ViewCommand {
 
   /** Each feed's topic of prices, and those that give them names and games. */
   private List<String> topics(JobConfig config) {
-    List<String> providers = providersWithPrices();
+    List<String> providers = BookOption.providersWithPrices();
     List<String> topics = new ArrayList<>();
     for (Feed feed : config.feeds()) {
       PriceMapping mapping = PriceMappings.find(feed.provider());
@@ -119,22 +113,6 @@ final class PricesCommand extends ViewCommand {
                       .collect(joining(", "))));
     }
     return topics;
-  }
-
-  private static List<String> providersWithPrices() {
-    try {
-      return PriceMappings.providers();
-    } catch (IllegalStateException e) {
-      throw new LocalException(String.valueOf(e.getMessage()), e);
-    }
-  }
-
-  private BookOverrides overrides() {
-    try {
-      return BookOverrides.parse(books);
-    } catch (IllegalArgumentException e) {
-      throw misuse(String.valueOf(e.getMessage()));
-    }
   }
 
   private Listener<Price> listener() {

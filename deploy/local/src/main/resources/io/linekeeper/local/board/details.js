@@ -8,6 +8,8 @@ const dialog = find("dialog");
 let shownId = "";
 
 find("#close").addEventListener("click", () => want({ open: "" }));
+// "close" comes late, when a new answer may have opened the dialog again, and "cancel" not always.
+dialog.addEventListener("cancel", () => want({ open: "" }));
 dialog.addEventListener("close", () => dialog.open || want({ open: "" }));
 dialog.addEventListener("click", (event) => event.target === dialog && want({ open: "" }));
 

@@ -3,6 +3,7 @@ package io.linekeeper.local.board;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.client.prices.BookOverrides;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -17,7 +18,11 @@ class BoardServerTest {
       new BoardServer(
           0,
           query ->
-              new Screen(Slate.config("127.0.0.1:9092", "linekeeper"), new Notices()).view(query));
+              new Screen(
+                      Slate.config("127.0.0.1:9092", "linekeeper"),
+                      BookOverrides.NONE,
+                      new Notices())
+                  .view(query));
 
   @ParameterizedTest
   @CsvSource({

@@ -87,6 +87,7 @@ class UsageTest {
     Outcome.of("simulate", "--port", 0, "--capture", folder).fails(2, "is not a file");
     Outcome.of("resync", file, "nbb").fails(2, "Did you mean nba?");
     Outcome.of("table", file, "nba", "odd").fails(2, "Did you mean odds?");
+    Outcome.of("board", file, "--book", "unabated:1=bookie").fails(2, "SLUG/KIND", "sportsbook");
     Outcome.of("prices", file, "--book", "unabated:1=bookie").fails(2, "SLUG/KIND", "sportsbook");
     Outcome.of("explain", file, "nba", "odd", "1").fails(2, "Did you mean odds?");
     Outcome.of("explain", file, "nba", "odds", "1", "--since", "22:30").fails(2, "an offset");
