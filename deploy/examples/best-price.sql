@@ -1,53 +1,34 @@
--- The best offerable price for each outcome of each market, across books, from SharpAPI's odds.
---   sql-client.sh -j flink-sql-connector-kafka-5.0.0-2.2.jar -i best-price.sql
+-- The best price for each game and outcome, across the books of both providers.
+-- The topics are those of `linekeeper demo`; put in the broker's address that it prints.
+--   sql-client.sh -j linekeeper-sql.jar -i best-price.sql
 --   SELECT * FROM best_price;
 
-CREATE TABLE odds (
-  id STRING,
-  offerable BOOLEAN,
-  `row` ROW<
-    event_id STRING,
-    market_type STRING,
-    market_segment STRING,
-    stat_category STRING,
-    player_name STRING,
-    team_side STRING,
-    selection_type STRING,
-    selection STRING,
-    line DOUBLE,
-    sportsbook STRING,
-    odds_american INT>,
-  PRIMARY KEY (id) NOT ENFORCED
+-- Only prices that may be acted on now. One that loses trust, expires or is suspended is retracted.
+CREATE TABLE prices (
+  feed STRING,
+  `key` STRING,
+  event STRING,
+  outcome STRING,
+  inPlay BOOLEAN,
+  canBeBest BOOLEAN,
+  book STRING,
+  american INT,
+  `decimal` DECIMAL(18, 6)
 ) WITH (
-  'connector' = 'upsert-kafka',
-  'topic' = 'linekeeper.nba-odds.odds',
-  'properties.bootstrap.servers' = '127.0.0.1:9092',
-  'properties.isolation.level' = 'read_committed',
-  'key.format' = 'raw',
-  'value.format' = 'json',
-  'value.fields-include' = 'EXCEPT_KEY'
+  'connector' = 'linekeeper',
+  'scan.content' = 'prices',
+  -- Unabated's events and teams say which game a line is for.
+  'topic' = 'linekeeper.nba-odds.odds;linekeeper.nba-lines.lines;linekeeper.nba-lines.events;linekeeper.nba-lines.teams',
+  'properties.bootstrap.servers' = '127.0.0.1:9092'
 );
 
-CREATE VIEW offers AS
-SELECT
-  id,
-  `row`.event_id AS event_id,
-  CONCAT_WS(
-    ' ', `row`.market_type, `row`.market_segment, `row`.stat_category, `row`.player_name, `row`.team_side
-  ) AS market,
-  -- Books spell a selection in their own ways, so it is used only where its type says nothing.
-  CASE `row`.selection_type WHEN 'other' THEN `row`.selection ELSE `row`.selection_type END AS outcome,
-  `row`.line AS line,
-  `row`.sportsbook AS sportsbook,
-  `row`.odds_american AS odds_american
-FROM odds
-WHERE offerable;
-
--- When the best price is suspended or removed, the next best takes its place.
+-- An event is a game, or one provider's own id where the game is not certain. Models, delayed copies,
+-- pick'em and lay prices cannot be best. When the best price goes, the next best takes its place.
 CREATE VIEW best_price AS
-SELECT event_id, market, outcome, line, sportsbook, odds_american
+SELECT event, outcome, inPlay, book, american, `decimal`, feed
 FROM (
   SELECT *, ROW_NUMBER() OVER (
-    PARTITION BY event_id, market, outcome, line ORDER BY odds_american DESC, sportsbook) AS place
-  FROM offers)
+    PARTITION BY event, outcome, inPlay ORDER BY `decimal` DESC, feed, `key`) AS place
+  FROM prices
+  WHERE canBeBest)
 WHERE place = 1;

@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  * and 1.95 went in that order, a query for the best would announce 2.05 and 1.95 on the way.
  */
 final class Changelog<T> {
-  /** The reverse of {@code ORDER BY decimal DESC, topic, key}. */
+  /** The reverse of {@code ORDER BY decimal DESC, feed, key}. */
   private static final Comparator<EmittedRow> WORST_FIRST =
       comparingDouble(EmittedRow::rank)
-          .thenComparing(row -> row.key().topic(), reverseOrder())
+          .thenComparing(row -> row.key().topicOrFeed(), reverseOrder())
           .thenComparing(row -> row.key().key(), reverseOrder());
 
   private final RowConverter<T> converter;

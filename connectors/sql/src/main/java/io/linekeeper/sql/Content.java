@@ -1,91 +1,70 @@
 package io.linekeeper.sql;
 
-import static io.linekeeper.sql.Column.flag;
-import static io.linekeeper.sql.Column.text;
-import static io.linekeeper.sql.Column.time;
 import static java.util.stream.Collectors.joining;
 
 import io.linekeeper.client.Listener;
-import io.linekeeper.client.Row;
-import io.linekeeper.client.TrustedRows;
-import io.linekeeper.client.TrustedView;
+import io.linekeeper.client.Trust;
 import io.linekeeper.sql.LinekeeperConnectorOptions.ScanContent;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import org.apache.flink.table.api.ValidationException;
-import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.RowType.RowField;
+import org.jspecify.annotations.Nullable;
 
-/**
- * One of the client's views as a table.
- *
- * @param rank of values that are withdrawn together, the lowest goes first
- * @param fields the columns that this content has beside those that every table has
- */
-record Content<T>(
-    String name,
-    Opener<T> opener,
-    Function<T, RowKey> key,
-    ToDoubleFunction<T> rank,
-    List<Column<T>> fields) {
-  static final String TOPIC = "topic";
-  static final String KEY = "key";
+/** One of the client's views as a table. */
+interface Content<T> {
+  String KEY = "key";
 
-  interface Opener<T> {
-    TrustedView<T> open(Map<String, String> kafka, List<String> topics, Listener<T> listener);
+  /** What the source needs of an open view. Any thread may ask it. */
+  interface View<T> extends AutoCloseable {
+    /** Returns a key's value if it may be relied on now. */
+    @Nullable T get(RowKey key);
+
+    Trust trust(String topic);
+
+    /** Throws if the view has failed, and otherwise returns what its user should be told. */
+    List<String> check() throws InterruptedException;
+
+    @Override
+    void close();
   }
-
-  static final Content<Row> ROWS =
-      new Content<>(
-          "rows",
-          TrustedRows::open,
-          row -> new RowKey(row.topic(), row.key()),
-          row -> 0,
-          List.of(
-              text("scope", Row::scope),
-              flag("offerable", Row::offerable),
-              text("doubt", Row::doubt),
-              time("receivedAt", Row::receivedAt),
-              time("provenAt", Row::provenAt),
-              time("expiresAt", Row::expiresAt),
-              text("row", row -> row.row().toString()),
-              text("envelope", Row::toString)));
 
   static Content<?> of(ScanContent content) {
-    return ROWS;
+    return switch (content) {
+      case ROWS -> new RowContent();
+      case PRICES -> new PriceContent();
+    };
   }
 
-  /** Refuses a declared column that this content lacks, or has with another type. */
-  void check(RowField declared) {
-    String column = declared.getName();
-    LogicalType type = column(column, 0).type().getLogicalType();
-    // A primary key makes its columns NOT NULL. Any other column is null in a removal by key.
-    boolean ofKey = column.equals(TOPIC) || column.equals(KEY);
-    if (!type.equals(ofKey ? declared.getType().copy(true) : declared.getType())) {
-      throw new ValidationException(
-          "The column `%s` is declared as %s. Declare it as %s."
-              .formatted(column, declared.getType().asSummaryString(), type.asSummaryString()));
-    }
-  }
+  /** Throws a {@link ValidationException} for options that do not suit this content. */
+  void validate(ViewSettings settings);
 
-  /** Returns a column for a reader that started at this time. */
-  Column<T> column(String column, long readSinceMs) {
+  View<T> open(ViewSettings settings, Listener<T> listener);
+
+  /** The name of the column that holds {@link RowKey#topicOrFeed}. */
+  String topicOrFeed();
+
+  RowKey keyOf(T value);
+
+  /** Of values that are withdrawn together, the lowest goes first. */
+  double rankOf(T value);
+
+  /** The columns beside those that every table has. */
+  List<Column<T>> ownColumns();
+
+  /** Returns a column for a reader that started at this time, or refuses its name. */
+  default Column<T> column(String name, long readSinceMs) {
     List<Column<T>> all = new ArrayList<>();
-    all.add(text(TOPIC, value -> key.apply(value).topic()));
-    all.add(text(KEY, value -> key.apply(value).key()));
-    all.addAll(fields);
-    all.add(time("readSince", value -> readSinceMs));
+    all.add(Column.text(topicOrFeed(), value -> keyOf(value).topicOrFeed()));
+    all.add(Column.text(KEY, value -> keyOf(value).key()));
+    all.addAll(ownColumns());
+    all.add(Column.time("readSince", value -> readSinceMs));
     return all.stream()
-        .filter(each -> each.name().equals(column))
+        .filter(column -> column.name().equals(name))
         .findFirst()
         .orElseThrow(
             () ->
                 new ValidationException(
-                    "With 'scan.content' = '%s' there is no column `%s`. Choose from %s."
-                        .formatted(
-                            name, column, all.stream().map(Column::name).collect(joining(", ")))));
+                    "There is no column `%s` with this 'scan.content'. Choose from %s."
+                        .formatted(name, all.stream().map(Column::name).collect(joining(", ")))));
   }
 }

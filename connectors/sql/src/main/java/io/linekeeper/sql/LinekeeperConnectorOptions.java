@@ -2,6 +2,7 @@ package io.linekeeper.sql;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 
@@ -44,6 +45,14 @@ public final class LinekeeperConnectorOptions {
           .withDescription(
               "How long a new query waits for its topics and their statuses before it fails."
                   + " Once it has found them, it waits out any outage.");
+
+  public static final ConfigOption<Map<String, String>> BOOKS =
+      ConfigOptions.key("books")
+          .mapType()
+          .defaultValue(Map.of())
+          .withDescription(
+              "Corrections to the tables of books, each as"
+                  + " 'books.unabated:108' = 'sporttrade/exchange'.");
 
   private LinekeeperConnectorOptions() {}
 }

@@ -11,7 +11,10 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
-/** Stores a split's rows by topic. A change raises the version, and keeps the old read method. */
+/**
+ * Stores a split's rows by topic or feed. A change raises the version, and keeps the old read
+ * method.
+ */
 final class LinekeeperSplitSerializer implements SimpleVersionedSerializer<LinekeeperSplit> {
   @Override
   public int getVersion() {
@@ -20,16 +23,16 @@ final class LinekeeperSplitSerializer implements SimpleVersionedSerializer<Linek
 
   @Override
   public byte[] serialize(LinekeeperSplit split) throws IOException {
-    Map<String, List<EmittedRow>> byTopic =
-        split.rows().stream().collect(groupingBy(row -> row.key().topic()));
+    Map<String, List<EmittedRow>> groups =
+        split.rows().stream().collect(groupingBy(row -> row.key().topicOrFeed()));
     DataOutputSerializer out = new DataOutputSerializer(4096);
     out.writeBoolean(split.foundTopics());
     out.writeUTF(split.storedColumns());
-    out.writeInt(byTopic.size());
-    for (Map.Entry<String, List<EmittedRow>> topic : byTopic.entrySet()) {
-      out.writeUTF(topic.getKey());
-      out.writeInt(topic.getValue().size());
-      for (EmittedRow row : topic.getValue()) {
+    out.writeInt(groups.size());
+    for (Map.Entry<String, List<EmittedRow>> group : groups.entrySet()) {
+      out.writeUTF(group.getKey());
+      out.writeInt(group.getValue().size());
+      for (EmittedRow row : group.getValue()) {
         writeBytes(row.key().key().getBytes(UTF_8), out);
         out.writeDouble(row.rank());
         writeBytes(row.columns(), out);
@@ -55,10 +58,10 @@ final class LinekeeperSplitSerializer implements SimpleVersionedSerializer<Linek
     boolean foundTopics = in.readBoolean();
     String storedColumns = in.readUTF();
     List<EmittedRow> rows = new ArrayList<>();
-    for (int topics = in.readInt(); topics > 0; topics--) {
-      String topic = in.readUTF();
+    for (int groups = in.readInt(); groups > 0; groups--) {
+      String topicOrFeed = in.readUTF();
       for (int left = in.readInt(); left > 0; left--) {
-        RowKey key = new RowKey(topic, new String(readBytes(in), UTF_8));
+        RowKey key = new RowKey(topicOrFeed, new String(readBytes(in), UTF_8));
         rows.add(new EmittedRow(key, in.readDouble(), readBytes(in)));
       }
     }

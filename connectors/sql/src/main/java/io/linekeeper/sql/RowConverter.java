@@ -35,7 +35,7 @@ final class RowConverter<T> {
   }
 
   RowKey keyOf(T value) {
-    return content.key().apply(value);
+    return content.keyOf(value);
   }
 
   RowData rowOf(T value) {
@@ -53,7 +53,7 @@ final class RowConverter<T> {
       serializer.serialize(row, buffer);
       stored = buffer.getCopyOfBuffer();
     }
-    return new EmittedRow(keyOf(value), content.rank().applyAsDouble(value), stored);
+    return new EmittedRow(keyOf(value), content.rankOf(value), stored);
   }
 
   RowData retractionOf(EmittedRow emitted) throws IOException {
@@ -62,10 +62,11 @@ final class RowConverter<T> {
     }
     GenericRowData row = new GenericRowData(columns.size());
     for (int i = 0; i < columns.size(); i++) {
-      switch (columns.get(i).name()) {
-        case Content.TOPIC -> row.setField(i, StringData.fromString(emitted.key().topic()));
-        case Content.KEY -> row.setField(i, StringData.fromString(emitted.key().key()));
-        default -> {}
+      String name = columns.get(i).name();
+      if (name.equals(content.topicOrFeed())) {
+        row.setField(i, StringData.fromString(emitted.key().topicOrFeed()));
+      } else if (name.equals(Content.KEY)) {
+        row.setField(i, StringData.fromString(emitted.key().key()));
       }
     }
     return row;

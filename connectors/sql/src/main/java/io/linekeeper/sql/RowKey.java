@@ -1,4 +1,4 @@
 package io.linekeeper.sql;
 
-/** What identifies a row or a price among all the topics of a table. */
-record RowKey(String topic, String key) {}
+/** What identifies a value in a table: a row's topic and key, or a price's feed and key. */
+record RowKey(String topicOrFeed, String key) {}

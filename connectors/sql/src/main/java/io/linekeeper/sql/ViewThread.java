@@ -6,8 +6,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.linekeeper.client.Listener;
 import io.linekeeper.client.Trust;
 import io.linekeeper.client.Trust.State;
-import io.linekeeper.client.TrustedView;
+import io.linekeeper.sql.Content.View;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -37,7 +38,7 @@ final class ViewThread<T> implements Listener<T> {
   private final Set<String> neverFound = ConcurrentHashMap.newKeySet();
 
   // Set by this object's thread, and read by Flink's.
-  private volatile @Nullable TrustedView<T> view;
+  private volatile @Nullable View<T> view;
   private volatile @Nullable Throwable failure;
 
   ViewThread(
@@ -50,7 +51,7 @@ final class ViewThread<T> implements Listener<T> {
     }
   }
 
-  /** Login modules and plug-ins are found through the class loader. */
+  /** Kafka's clients find login modules and config providers through the class loader. */
   void start(ClassLoader userCode) {
     thread.setContextClassLoader(userCode);
     thread.setDaemon(true);
@@ -65,12 +66,12 @@ final class ViewThread<T> implements Listener<T> {
 
   /** Whether the value is the key's, and may be relied on at this moment. */
   boolean trusts(RowKey key, T value) {
-    TrustedView<T> opened = view;
-    return opened != null && value.equals(opened.get(key.topic(), key.key()));
+    View<T> opened = view;
+    return opened != null && value.equals(opened.get(key));
   }
 
   State stateOf(String topic) {
-    TrustedView<T> opened = view;
+    View<T> opened = view;
     return opened == null ? State.UNKNOWN : opened.trust(topic).state();
   }
 
@@ -106,7 +107,7 @@ final class ViewThread<T> implements Listener<T> {
   }
 
   private void run() {
-    try (TrustedView<T> opened = open()) {
+    try (View<T> opened = open()) {
       if (opened != null) {
         view = opened;
         watch(opened);
@@ -118,10 +119,10 @@ final class ViewThread<T> implements Listener<T> {
   }
 
   /** Returns null if it was stopped first. */
-  private @Nullable TrustedView<T> open() throws InterruptedException {
+  private @Nullable View<T> open() throws InterruptedException {
     do {
       try {
-        return content.opener().open(settings.kafka().values(), settings.topics(), this);
+        return content.open(settings, this);
       } catch (KafkaException e) {
         String refusal = refusalOf(e);
         if (!hasFoundTopics()) {
@@ -145,11 +146,11 @@ final class ViewThread<T> implements Listener<T> {
     return causes + ".";
   }
 
-  private void watch(TrustedView<T> opened) throws InterruptedException {
+  private void watch(View<T> opened) throws InterruptedException {
+    Set<String> logged = new HashSet<>();
     long startNs = System.nanoTime();
     while (!stopping.await(CHECK_INTERVAL_MS, MILLISECONDS)) {
-      // This throws if the view has failed.
-      opened.awaitCaughtUp(Duration.ZERO);
+      opened.check().stream().filter(logged::add).forEach(LOG::warn);
       if (Duration.ofNanos(System.nanoTime() - startNs).compareTo(settings.startupTimeout()) > 0) {
         for (String topic : neverFound) {
           Trust trust = opened.trust(topic);

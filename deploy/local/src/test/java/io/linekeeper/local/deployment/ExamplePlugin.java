@@ -44,7 +44,8 @@ public final class ExamplePlugin {
     }
   }
 
-  private static void run(String tool, List<String> arguments) {
+  /** Runs one of the JDK's tools, which must succeed. */
+  public static void run(String tool, List<String> arguments) {
     StringWriter said = new StringWriter();
     PrintWriter out = new PrintWriter(said, true);
     int code =

@@ -26,10 +26,8 @@ import java.nio.file.Files;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.types.Row;
 import org.apache.flink.util.IOUtils;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -72,11 +70,11 @@ class RunningJobIT {
     mirrors.forEach(Mirror::awaitLive);
     spoilAndResync(lines.mirror());
     scenario.simulator().pause();
-    await("a suspended price that would be the best")
+    await("a suspended price")
         .until(
             () -> {
               sharp.provider().step(20);
-              return !Set.copyOf(BestPrices.of(trueOdds().stream())).containsAll(bestPrices());
+              return offerableOdds().count() < trueOdds().size();
             });
     odds.assertTrue();
   }
@@ -131,12 +129,6 @@ class RunningJobIT {
       assertFits(name, scenario.prefix() + "." + name);
     }
     assertThat(Shipped.topicSchema("repairs").validate(Json.parse("{\"feed\":\"a\"}"))).isEmpty();
-  }
-
-  @Test
-  void theSqlExampleGivesTheBestOfferablePrices() throws Exception {
-    assertThat(BestPrices.bySql(scenario.cluster(), odds.topic()))
-        .containsExactlyInAnyOrderElementsOf(bestPrices());
   }
 
   @Test
@@ -210,9 +202,5 @@ class RunningJobIT {
 
   private static Stream<JsonNode> offerableOdds() {
     return trueOdds().stream().filter(row -> row.path("is_active").asBoolean(true));
-  }
-
-  private static List<Row> bestPrices() {
-    return BestPrices.of(offerableOdds());
   }
 }

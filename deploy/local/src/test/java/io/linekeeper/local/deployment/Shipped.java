@@ -14,7 +14,7 @@ import java.util.List;
 import org.apache.flink.configuration.Configuration;
 
 /** The files under {@code deploy/}, and the topics' schemas. */
-final class Shipped {
+public final class Shipped {
   static final YAMLMapper YAML = new YAMLMapper();
 
   private static final JsonSchemaFactory SCHEMAS =
@@ -22,7 +22,7 @@ final class Shipped {
 
   private Shipped() {}
 
-  static Path path(String name) {
+  public static Path path(String name) {
     return Path.of("..", name).toAbsolutePath().normalize();
   }
 
@@ -67,7 +67,7 @@ final class Shipped {
   }
 
   /** Replaces text that must be there, so that a test cannot quietly keep a shipped address. */
-  static String replace(String text, String target, String replacement) {
+  public static String replace(String text, String target, String replacement) {
     assertThat(text).contains(target);
     return text.replace(target, replacement);
   }

@@ -1,6 +1,7 @@
 package io.linekeeper.local.sql;
 
 import static io.linekeeper.local.e2e.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.local.EmbeddedFlink;
 import io.linekeeper.local.e2e.Cluster;
@@ -108,7 +109,7 @@ public final class SqlTable implements AutoCloseable {
                 throw new AssertionError("The query has ended: " + job.awaitEnd());
               }
             })
-        .until(() -> column(name), expected::equals);
+        .untilAsserted(() -> assertThat(column(name)).isEqualTo(expected));
   }
 
   /** All the changes that have come since this was last called. */

@@ -1,6 +1,7 @@
 package io.linekeeper.local.sql;
 
 import io.linekeeper.local.e2e.Scenario;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -17,14 +18,21 @@ public final class WrittenTopic implements AutoCloseable {
 
   public final String name;
   private final String statusTopic;
-  private final String brokers;
+  private final Map<String, Object> kafka;
   private KafkaProducer<String, String> producer;
   private long endOffset;
 
   public WrittenTopic(Scenario scenario) throws ExecutionException, InterruptedException {
-    name = scenario.prefix() + ".feed.odds";
-    statusTopic = scenario.prefix() + ".status";
-    brokers = scenario.cluster().broker().bootstrapServers();
+    this(
+        scenario.prefix(),
+        Map.of("bootstrap.servers", scenario.cluster().broker().bootstrapServers()));
+  }
+
+  WrittenTopic(String prefix, Map<String, Object> kafka)
+      throws ExecutionException, InterruptedException {
+    name = prefix + ".feed.odds";
+    statusTopic = prefix + ".status";
+    this.kafka = kafka;
     create(name, statusTopic);
     producer = producer("lz4");
   }
@@ -32,7 +40,7 @@ public final class WrittenTopic implements AutoCloseable {
   /** Deletes the data topic, and makes an empty one of the same name. */
   public void makeAgain() throws ExecutionException, InterruptedException {
     producer.close();
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", brokers))) {
+    try (Admin admin = Admin.create(kafka)) {
       admin.deleteTopics(List.of(name)).all().get();
     }
     create(name);
@@ -41,7 +49,7 @@ public final class WrittenTopic implements AutoCloseable {
   }
 
   private void create(String... names) throws ExecutionException, InterruptedException {
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", brokers))) {
+    try (Admin admin = Admin.create(kafka)) {
       admin
           .createTopics(Stream.of(names).map(each -> new NewTopic(each, 1, (short) 1)).toList())
           .all()
@@ -50,7 +58,7 @@ public final class WrittenTopic implements AutoCloseable {
   }
 
   String definition(String columns) {
-    return SqlTable.definition(columns, brokers, name, "");
+    return SqlTable.definition(columns, (String) kafka.get("bootstrap.servers"), name, "");
   }
 
   public void put(String key, int price) throws Exception {
@@ -76,7 +84,7 @@ public final class WrittenTopic implements AutoCloseable {
     long nowMs = System.currentTimeMillis();
     String status =
         """
-        {"provider":"sharpapi","state":"%s","endOffsets":[%d],"asOf":%d,"validUntil":%d}"""
+        {"provider":"example","state":"%s","endOffsets":[%d],"asOf":%d,"validUntil":%d}"""
             .formatted(state, endOffset, nowMs, nowMs + validMs);
     producer.send(new ProducerRecord<>(statusTopic, name, status)).get();
   }
@@ -97,9 +105,8 @@ public final class WrittenTopic implements AutoCloseable {
   }
 
   private KafkaProducer<String, String> producer(String codec) {
-    return new KafkaProducer<>(
-        Map.of("bootstrap.servers", brokers, "compression.type", codec),
-        new StringSerializer(),
-        new StringSerializer());
+    Map<String, Object> settings = new HashMap<>(kafka);
+    settings.put("compression.type", codec);
+    return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
   }
 }
