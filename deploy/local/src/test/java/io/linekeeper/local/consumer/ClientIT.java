@@ -10,6 +10,7 @@ import io.linekeeper.client.Row;
 import io.linekeeper.client.Trust;
 import io.linekeeper.client.TrustedRows;
 import io.linekeeper.local.e2e.EndToEnd;
+import io.linekeeper.local.e2e.Route;
 import io.linekeeper.local.e2e.Scenario;
 import io.linekeeper.local.sql.WrittenTopic;
 import java.util.List;
@@ -46,6 +47,8 @@ class ClientIT {
 
   @Test
   void aReaderThatHasFallenBehindTheTombstonesStartsOver(Scenario scenario) throws Exception {
+    // The scenario reads by its configuration, which needs a feed.
+    scenario.feed(Route.SHARPAPI_SSE);
     assertNoGhost(
         scenario,
         topic -> {
