@@ -288,11 +288,18 @@ final class ScanArbiter {
     Json next =
         overlay.replaces() ? updates : rules.merge(scanRules.reload(edit.body, scanned), updates);
     boolean moved = moves(streamed, next);
+    if (moved && overlay.doubt() == null && driftRules.isStreamed(streamed, next)) {
+      missedChanges.add(change.key(), streamed, next, scan, at);
+      if (moves(next, scanned)) {
+        // If the page is ahead of the stream and backdated, the two together were never the row.
+        supplement(edit, change, "late-frame");
+        edit.row.pending =
+            PendingUpdates.since(Doubt.LATE_FRAME, overlay.lastAtMs(), overlay.lastAtMs());
+        return;
+      }
+    }
     if (moved) {
       edit.row.aheadUntil = at + Event.Evidence.STREAM_DELAY_MS;
-      if (overlay.doubt() == null && driftRules.isStreamed(streamed, next)) {
-        missedChanges.add(change.key(), streamed, next, scan, at);
-      }
     } else {
       next = scanRules.supplement(streamed, next);
     }
