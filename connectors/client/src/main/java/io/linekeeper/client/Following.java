@@ -174,6 +174,9 @@ final class Following implements AutoCloseable {
           String key = Objects.requireNonNullElse(record.key(), "");
           Row row = Row.parse(record.topic(), key, record.value());
           observer.onRecord(record.topic(), key, row, record.timestamp());
+          if (row == null && record.value() != null) {
+            observer.onForeignRecord(record.topic(), key);
+          }
         }
       }
     }

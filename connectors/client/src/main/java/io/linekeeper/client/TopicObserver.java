@@ -10,6 +10,9 @@ public interface TopicObserver {
   /** Takes a key's new row, or null for its removal. */
   void onRecord(String topic, String key, @Nullable Row row, long timestampMs);
 
+  /** Follows the removal of a key whose record is someone else's, and no envelope. */
+  default void onForeignRecord(String topic, String key) {}
+
   /** Forgets all of a topic's rows, which are now read again. Its trust has ended by then. */
   void onStartOver(String topic);
 

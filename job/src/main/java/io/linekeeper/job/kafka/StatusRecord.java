@@ -11,7 +11,6 @@ import io.linekeeper.schema.message.Outgoing;
 import io.linekeeper.schema.message.Status;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,16 +72,6 @@ public record StatusRecord(Status status, List<Long> endOffsets, String owner) {
 
   public boolean isExpired(long nowMs) {
     return status.isExpired(nowMs);
-  }
-
-  /**
-   * Whether a reader at these positions, by partition, has read all that the status vouches for.
-   */
-  public boolean isReachedBy(List<Long> positions) {
-    return endOffsets.isEmpty()
-        || (positions.size() == endOffsets.size()
-            && IntStream.range(0, positions.size())
-                .allMatch(i -> positions.get(i) >= endOffsets.get(i)));
   }
 
   public Json toJson() {

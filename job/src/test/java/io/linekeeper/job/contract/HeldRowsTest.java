@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.GapReason;
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.job.rig.ConsumersRule;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.supervisor.Supervisor;
@@ -113,7 +114,8 @@ class HeldRowsTest {
 
     assertThat(rig.topics().envelopes("odds")).isEqualTo(right);
     assertThat(rig.topics().records("odds")).hasSize(records + 3);
-    assertThat(api.status().trusts("", right.get("c").get("provenAt").longOr(0))).isFalse();
+    assertThat(ConsumersRule.trusts(api.status(), "", right.get("c").get("provenAt").longOr(0)))
+        .isFalse();
     api.awaitLive("odds");
   }
 

@@ -9,6 +9,7 @@ import static io.linekeeper.job.contract.UnabatedScript.line;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.linekeeper.job.rig.ConsumersRule;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.State;
@@ -206,7 +207,7 @@ class LateAndLostTest {
     assertThat(statuses.subList(before, statuses.size()))
         .filteredOn(status -> status.validUntil() < removedAtMs + 10_000)
         .isNotEmpty()
-        .noneMatch(status -> status.trusts("nba/straight", provenAt));
+        .noneMatch(status -> ConsumersRule.trusts(status, "nba/straight", provenAt));
   }
 
   @Test

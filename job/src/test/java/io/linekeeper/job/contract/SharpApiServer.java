@@ -5,6 +5,7 @@ import static io.linekeeper.job.contract.SharpApiScript.list;
 
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.job.rig.ConsumersRule;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;
@@ -112,8 +113,7 @@ final class SharpApiServer {
     Json envelope = api.envelope("odds", id);
     return envelope != null
         && !api.status().isExpired(rig.nowMs())
-        && api.status()
-            .trusts(envelope.get("scope").textOr(""), envelope.get("provenAt").longOr(0));
+        && ConsumersRule.trusts(api.status(), envelope);
   }
 
   /** The price that a consumer may act on, or zero. */

@@ -6,6 +6,7 @@ import static io.linekeeper.job.contract.SharpApiScript.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.job.rig.ConsumersRule;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;
 import io.linekeeper.schema.message.Status.State;
@@ -115,7 +116,9 @@ class SharpApiShapesTest {
     api.send("arb:expired", "{'data':{'expired':['" + composite + "']}}").pass(1);
 
     Status status = api.rig.topics().status("arbitrage");
-    assertThat(status.trusts("", api.envelope("arbitrage", "a2").get("provenAt").longOr(0)))
+    assertThat(
+            ConsumersRule.trusts(
+                status, "", api.envelope("arbitrage", "a2").get("provenAt").longOr(0)))
         .isFalse();
     assertThat(api.rows("arbitrage")).containsOnlyKeys("a1", "a2", "a3");
     assertThat(api.rig.state("ev")).isEqualTo(State.LIVE);

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
+import io.linekeeper.job.rig.ConsumersRule;
 import io.linekeeper.job.rig.MemoryJob;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.format.StateFormats;
@@ -715,8 +716,7 @@ class SportradarTrustTest {
     Status status = status();
     for (Map.Entry<String, Json> row : script.rig.topics().envelopes(channel).entrySet()) {
       Json envelope = row.getValue();
-      if (!status.isExpired(script.rig.nowMs())
-          && status.trusts(envelope.get("scope").textOr(""), envelope.get("provenAt").longOr(0))) {
+      if (!status.isExpired(script.rig.nowMs()) && ConsumersRule.trusts(status, envelope)) {
         keys.add(row.getKey());
       }
     }

@@ -2,6 +2,7 @@ package io.linekeeper.job.contract;
 
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.JsonInput;
+import io.linekeeper.job.rig.ConsumersRule;
 import io.linekeeper.job.rig.Rig;
 import io.linekeeper.job.rig.Wire;
 import io.linekeeper.schema.message.Status;
@@ -158,7 +159,7 @@ final class UnabatedScript {
     Json envelope = envelope(id);
     return !envelope.isMissing()
         && !status().isExpired(rig.nowMs())
-        && status().trusts(envelope.get("scope").textOr(""), envelope.get("provenAt").longOr(0));
+        && ConsumersRule.trusts(status(), envelope);
   }
 
   /** Whether a consumer may act on the line's price. */

@@ -7,6 +7,7 @@ import io.linekeeper.connectors.api.RepairRequest;
 import io.linekeeper.connectors.api.RepairRequest.Purpose;
 import io.linekeeper.connectors.api.Scope;
 import io.linekeeper.connectors.api.TopicId;
+import io.linekeeper.job.rig.ConsumersRule;
 import io.linekeeper.schema.Shards;
 import io.linekeeper.schema.event.Event;
 import io.linekeeper.schema.event.LinkState;
@@ -221,8 +222,8 @@ class SupervisorTest {
 
     gap(gapAt);
 
-    assertThat(last().trusts(Scope.WHOLE, gapAt)).isFalse();
-    assertThat(last().trusts(Scope.WHOLE, gapAt + 1)).isTrue();
+    assertThat(ConsumersRule.trusts(last(), Scope.WHOLE, gapAt)).isFalse();
+    assertThat(ConsumersRule.trusts(last(), Scope.WHOLE, gapAt + 1)).isTrue();
     assertThat(last().validUntil()).isEqualTo(durableAt + 5 * INTERVAL_MS);
   }
 
@@ -268,7 +269,7 @@ class SupervisorTest {
     assertThat(last().reason()).isEqualTo("audit-overdue");
     assertThat(last().proof().liveScopes()).containsExactly("a");
     assertThat(last().proof().auditedAt()).isEqualTo(auditedAt);
-    assertThat(last().trusts("b", auditedAt)).isFalse();
+    assertThat(ConsumersRule.trusts(last(), "b", auditedAt)).isFalse();
     run(2 * 60_000, "a", "b");
     assertThat(last().state()).isEqualTo(State.LIVE);
   }
@@ -329,7 +330,7 @@ class SupervisorTest {
     run(3 * LAG_MS, "a");
 
     assertThat(last().proof().liveScopes()).containsExactly("a");
-    assertThat(last().trusts("b", nowMs)).isFalse();
+    assertThat(ConsumersRule.trusts(last(), "b", nowMs)).isFalse();
     run(3 * LAG_MS, "a", "b");
     assertThat(last().state()).isEqualTo(State.LIVE);
   }

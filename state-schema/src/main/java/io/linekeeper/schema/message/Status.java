@@ -130,16 +130,4 @@ public record Status(
   public boolean givesTrust() {
     return state == State.LIVE || !proof.liveScopes().isEmpty() || proof.freshSince() != 0;
   }
-
-  /**
-   * The consumer's rule, for a status that has not expired.
-   *
-   * @param scope the envelope's, or {@link Scope#WHOLE} if it has none
-   * @param provenAt the envelope's, or zero if it has none
-   */
-  public boolean trusts(String scope, long provenAt) {
-    return state == State.LIVE
-        || proof.liveScopes().contains(scope)
-        || (proof.freshSince() != 0 && provenAt >= proof.freshSince());
-  }
 }

@@ -1,114 +1,119 @@
 package io.linekeeper.local.cli;
 
-import io.linekeeper.connectors.api.Scope;
-import io.linekeeper.connectors.api.TopicId;
-import io.linekeeper.connectors.api.json.Json;
-import io.linekeeper.connectors.api.json.JsonInput;
-import io.linekeeper.connectors.api.json.Slice;
-import io.linekeeper.connectors.api.json.UnreadableException;
+import static java.util.stream.Collectors.joining;
+
+import io.linekeeper.client.Row;
+import io.linekeeper.client.TopicFollower;
+import io.linekeeper.client.TopicObserver;
+import io.linekeeper.client.TopicStatus;
+import io.linekeeper.client.Trust;
 import io.linekeeper.job.config.JobConfig;
-import io.linekeeper.job.kafka.StatusRecord;
-import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.job.kafka.Topics;
-import io.linekeeper.schema.message.Status;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * One key as a consumer finds it now.
- *
- * @param envelope missing if the topic has no row for the key
- * @param status down if it has expired
- */
-record CurrentRow(String topic, String key, Json envelope, Status status, long nowMs) {
-  private static final Duration POLL = Duration.ofMillis(100);
+/** One key as a consumer finds it now. */
+final class CurrentRow implements TopicObserver {
+  private final String key;
 
-  /** Reads the topic to its end, and on to the newest status's end offsets, until that expires. */
-  static CurrentRow read(JobConfig config, TopicId topic, String key) {
-    String name = new Topics(config.kafka()).data(topic);
-    AtomicReference<Json> last = new AtomicReference<>(Json.MISSING);
-    Consumer<ConsumerRecord<byte[], byte[]>> keep =
-        record -> {
-          if (TopicReader.key(record).equals(key)) {
-            last.set(envelopeOf(record));
-          }
-        };
-    try (TopicReader reader = new TopicReader(config.kafka(), List.of(name))) {
-      // The long read comes first, so that the status is fresh when it is judged.
-      reader.readToEnd(keep);
-      Statuses statuses = Statuses.read(config);
-      reader.readToEnd(keep);
-      while (true) {
-        long nowMs = System.currentTimeMillis();
-        StatusRecord status = statuses.at(topic, nowMs);
-        if (status.isReachedBy(reader.positions(name))) {
-          return new CurrentRow(
-              name, key, Objects.requireNonNull(last.get()), status.status(), nowMs);
-        }
-        reader.poll(POLL).forEach(keep);
-      }
+  // The follower's threads write these.
+  private @Nullable Row row;
+  private boolean foreign;
+  private Trust trust;
+
+  private CurrentRow(String topic, String key) {
+    this.key = key;
+    this.trust = Trust.unread(topic);
+  }
+
+  static void print(JobConfig config, String topic, String key, Terminal terminal)
+      throws InterruptedException {
+    ViewCommand.requireReadable(config, List.of(topic, new Topics(config.kafka()).status()));
+    CurrentRow current = new CurrentRow(topic, key);
+    try (TopicFollower follower =
+        TopicFollower.start(config.kafka().clientProperties(), List.of(topic), current)) {
+      ViewCommand.catchUp(follower::awaitCaughtUp);
+      current.print(terminal, System.currentTimeMillis());
     }
   }
 
-  void print(Terminal terminal) {
-    terminal.label("Topic", topic);
+  @Override
+  public synchronized void onRecord(String topic, String changed, @Nullable Row next, long atMs) {
+    if (changed.equals(key)) {
+      row = next;
+      foreign = false;
+    }
+  }
+
+  @Override
+  public synchronized void onForeignRecord(String topic, String changed) {
+    foreign |= changed.equals(key);
+  }
+
+  @Override
+  public synchronized void onStartOver(String topic) {
+    onRecord(topic, key, null, 0);
+  }
+
+  @Override
+  public synchronized void onTrust(Trust next) {
+    trust = next;
+  }
+
+  private synchronized void print(Terminal terminal, long nowMs) {
+    terminal.label("Topic", trust.topic());
     terminal.label("Key", key);
-    terminal.label("Row", envelope.isMissing() ? "none" : envelope);
-    terminal.label("Status", (status.state().word() + "  " + Statuses.why(status)).strip());
-    terminal.label("Trusted", trust());
-    if (!envelope.get("offerable").isMissing()) {
-      terminal.label("Offerable", offer());
+    terminal.label("Row", row == null ? "none" : row);
+    terminal.label(
+        "Status", (trust.state().name().toLowerCase(Locale.ROOT) + "  " + why()).strip());
+    terminal.label("Trusted", trusted(nowMs));
+    if (row != null && row.envelope().has("offerable")) {
+      terminal.label("Offerable", offer(row, nowMs));
     }
   }
 
-  private String trust() {
-    boolean live = status.state() == Status.State.LIVE;
-    if (envelope.isMissing()) {
+  private String why() {
+    TopicStatus status = trust.status();
+    String reason = status != null && status.detail().equals(trust.detail()) ? status.reason() : "";
+    return Stream.of(reason, trust.detail()).filter(part -> !part.isEmpty()).collect(joining(": "));
+  }
+
+  private String trusted(long nowMs) {
+    boolean live = trust.isComplete(null, nowMs);
+    if (foreign) {
+      return "no: someone else wrote the key's last record";
+    }
+    if (row == null) {
       return live
           ? "yes: the topic is live, so the provider has no such row"
           : "no: the topic is not live, so the row may be missing";
     }
-    if (!envelope.get("row").isObject()) {
-      return "no: someone else wrote this record";
-    }
-    String scope = envelope.get("scope").textOr(Scope.WHOLE);
-    if (!status.trusts(scope, envelope.get("provenAt").longOr(0))) {
-      return status.givesTrust()
+    if (!trust.covers(row, nowMs)) {
+      return nowMs <= trust.validUntil()
           ? "no: its scope is not proven, and the stream has not given it whole since the last gap"
           : "no: the status trusts no row";
     }
     if (live) {
       return "yes: the topic is live";
     }
-    return status.proof().liveScopes().contains(scope)
-        ? "yes: its scope " + scope + " is proven"
+    return trust.isComplete(row.scope(), nowMs)
+        ? "yes: its scope " + row.scope() + " is proven"
         : "yes: the stream gave it whole, and nothing has been lost since";
   }
 
-  private String offer() {
-    long expiresAtMs = envelope.get("expiresAt").longOr(Long.MAX_VALUE);
-    if (envelope.get("doubt").isString()) {
-      return "no: it is in doubt (" + envelope.get("doubt").textOr("") + ")";
+  private String offer(Row price, long nowMs) {
+    if (price.doubt() != null) {
+      return "no: it is in doubt (" + price.doubt() + ")";
     }
-    if (!envelope.get("offerable").toString().equals("true")) {
+    if (!price.offerable()) {
       return "no: it is suspended, or has no price that can be read";
     }
-    if (expiresAtMs <= nowMs) {
-      return "no: it expired at " + Instant.ofEpochMilli(expiresAtMs);
+    if (price.expiresAt() <= nowMs) {
+      return "no: it expired at " + Instant.ofEpochMilli(price.expiresAt());
     }
-    return status.staleBooks().isEmpty() ? "yes" : "only if its book is not stale";
-  }
-
-  private static Json envelopeOf(ConsumerRecord<byte[], byte[]> record) {
-    try {
-      return record.value() == null ? Json.MISSING : JsonInput.parse(Slice.of(record.value()));
-    } catch (UnreadableException e) {
-      return Json.of("a record that is not JSON");
-    }
+    return trust.isStale(price) ? "no: its book has gone quiet" : "yes";
   }
 }

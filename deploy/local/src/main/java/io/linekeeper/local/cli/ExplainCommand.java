@@ -52,7 +52,7 @@ final class ExplainCommand extends Subcommand {
     Feed feed = arguments.feed(loaded, feedName);
     TopicId topic = arguments.topic(feed, channel);
     JobConfig config = arguments.withBroker(loaded);
-    CurrentRow.read(config, topic, key).print(terminal());
+    CurrentRow.print(config, new Topics(config.kafka()).data(topic), key, terminal());
     terminal().print("");
     if (hasJournal(config)) {
       printHistory(config, feed, topic);
