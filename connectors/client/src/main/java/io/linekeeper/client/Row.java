@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * record's bytes, which take a fifth of the memory of a parsed tree. Times are epoch milliseconds.
  */
 public final class Row {
+  private static final byte[] NO_JSON = "{}".getBytes(UTF_8);
+
   private final String topic;
   private final String key;
   private final byte[] envelope;
@@ -146,10 +148,28 @@ public final class Row {
     }
   }
 
+  /**
+   * Returns a copy that can be judged like this one, and whose JSON is an empty object. It saves
+   * the memory of a view that has taken what it needs from the row.
+   */
+  public Row withoutJson() {
+    Row copy = new Row(topic, key, NO_JSON);
+    copy.receivedAt = receivedAt;
+    copy.provenAt = provenAt;
+    copy.expiresAt = expiresAt;
+    copy.offerable = offerable;
+    copy.scope = scope;
+    copy.doubt = doubt;
+    copy.book = book;
+    return copy;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Row that
         && topic.equals(that.topic)
+        && key.equals(that.key)
+        && receivedAt == that.receivedAt
         && Arrays.equals(envelope, that.envelope);
   }
 

@@ -3,7 +3,6 @@ package io.linekeeper.client.prices;
 import io.linekeeper.client.Listener;
 import io.linekeeper.client.Row;
 import io.linekeeper.client.TopicObserver;
-import io.linekeeper.client.TopicStatus;
 import io.linekeeper.client.Trust;
 import io.linekeeper.client.TrustFilter;
 import java.util.List;
@@ -20,7 +19,7 @@ final class PriceFilter implements TopicObserver {
   PriceFilter(
       List<String> topics, BookOverrides books, Listener<Price> listener, LongSupplier clock) {
     actionable = new TrustFilter<>(new Rule(), new WithoutRows(listener), clock);
-    table = new PriceTable(topics, books, actionable::put);
+    table = new PriceTable(topics, PriceMappings.all(), books, false, actionable::put);
   }
 
   @Override
@@ -33,11 +32,7 @@ final class PriceFilter implements TopicObserver {
     table.onStartOver(topic);
   }
 
-  @Override
-  public void onStatus(TopicStatus status) {
-    table.onStatus(status);
-  }
-
+  /** The table learns each provider from here alone, since a past status may name another. */
   @Override
   public void onTrust(Trust trust) {
     table.onTrust(trust);

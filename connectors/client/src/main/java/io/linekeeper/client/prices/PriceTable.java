@@ -58,6 +58,7 @@ public final class PriceTable implements TopicObserver {
     Trust trust;
     volatile @Nullable PriceMapping mapping;
     boolean hasLoggedFailure;
+    boolean lacksJson;
 
     Topic(String name, Map<String, Map<String, Topic>> feeds) {
       String[] parts = name.split("\\.", -1);
@@ -96,6 +97,7 @@ public final class PriceTable implements TopicObserver {
   private final Map<String, Topic> topics = new LinkedHashMap<>();
   private final Map<String, PriceMapping> mappings;
   private final BookOverrides books;
+  private final boolean keepsJson;
   private final Changes changes;
   private final GameIndex<Entry> games = new GameIndex<>(this::onGameChanged);
   private final Dependents<Entry> dependents = new Dependents<>();
@@ -108,14 +110,20 @@ public final class PriceTable implements TopicObserver {
    * @param topics data topics, as {@code linekeeper.nba-odds.odds}. Calls about others are ignored.
    */
   public PriceTable(Collection<String> topics, BookOverrides books, Changes changes) {
-    this(topics, PriceMappings.all(), books, changes);
+    this(topics, PriceMappings.all(), books, true, changes);
   }
 
+  /**
+   * @param keepsJson false drops the JSON of each row that has looked nothing up, and so is never
+   *     mapped again. That is two thirds of the table's memory.
+   */
   PriceTable(
       Collection<String> names,
       Map<String, PriceMapping> mappings,
       BookOverrides books,
+      boolean keepsJson,
       Changes changes) {
+    this.keepsJson = keepsJson;
     this.mappings = mappings;
     this.books = books;
     this.changes = changes;
@@ -148,6 +156,7 @@ public final class PriceTable implements TopicObserver {
   public void onStartOver(String topicName) {
     Topic topic = topics.get(topicName);
     if (topic != null) {
+      topic.lacksJson = false;
       List.copyOf(topic.entries.keySet()).forEach(key -> onRecord(topicName, key, null, 0));
     }
   }
@@ -159,6 +168,13 @@ public final class PriceTable implements TopicObserver {
     // The status of a feed that has left the configuration names no provider.
     if (topic != null && !status.provider().isEmpty() && !Objects.equals(mapping, topic.mapping)) {
       topic.mapping = mapping;
+      if (topic.lacksJson && mapping != null && mapping.priceChannel().equals(topic.channel)) {
+        // The rows may already be the new provider's, and cannot be read again from here.
+        onStartOver(topic.name);
+        throw new IllegalStateException(
+            "The provider of %s is now %s. Open its prices again."
+                .formatted(topic.name, status.provider()));
+      }
       topic.entries.values().forEach(entry -> take(entry, entry.row));
     }
   }
@@ -287,6 +303,10 @@ public final class PriceTable implements TopicObserver {
     GameIndex.Listing<Entry> listing =
         games.move(entry, entry.listing, mapping.provider(), fixture);
     entry.listing = listing;
+    if (!keepsJson && input.isPrice() && input.lookups.isEmpty()) {
+      entry.row = entry.row.withoutJson();
+      topic.lacksJson = true;
+    }
     Fixture listed = listing == null ? Fixture.NONE : listing.fixture();
     List<Row> inputs = List.copyOf(input.inputs);
     List<HeldPrice> prices = new ArrayList<>(builders.size());

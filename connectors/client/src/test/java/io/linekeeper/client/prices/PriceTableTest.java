@@ -79,6 +79,7 @@ class PriceTableTest {
           List.of(ACME, "p.acme.games"),
           Map.of("acme", acme),
           BookOverrides.NONE,
+          true,
           (topic, key, price) -> {});
 
   @Test
@@ -115,6 +116,29 @@ class PriceTableTest {
         "'match':1,'start':'2026-09-13T17:05:00Z','away':'New York Knicks','home':'Boston Celtics','side':'away','odds':2");
 
     assertThat(both.best.changes).containsExactly("+a", "-a", "+b");
+  }
+
+  @Test
+  void aViewKeepsOnlyTheJsonThatItMayMapAgain() {
+    fed.odds("a", "");
+    fed.line("1", "", "");
+
+    assertThat(fed.all())
+        .extracting(held -> held.row().row().isObject())
+        .containsExactly(false, true);
+  }
+
+  @Test
+  void aViewThatCannotMapItsRowsForANewProviderWithdrawsThemAndFails() {
+    fed.odds("a", "");
+
+    assertThatThrownBy(() -> fed.status(ODDS, "'provider':'acme'"))
+        .hasMessageContainingAll(ODDS, "acme", "again");
+    assertThat(fed.shown.prices).isEmpty();
+
+    // A follower that has failed ends its trust with the same status.
+    fed.status(ODDS, "'provider':'acme','state':'down'");
+    assertThat(fed.filter.actionable.trust(ODDS).validUntil()).isZero();
   }
 
   @Test
