@@ -3,8 +3,7 @@ package io.linekeeper.local.e2e;
 import static io.linekeeper.local.e2e.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.linekeeper.connectors.api.json.Json;
-import io.linekeeper.connectors.api.json.JsonInput;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.local.probe.LiveNetwork;
 import io.linekeeper.local.probe.Probe;
@@ -12,6 +11,7 @@ import io.linekeeper.local.probe.RecordedNetwork;
 import io.linekeeper.local.probe.Report;
 import io.linekeeper.local.recording.RecordingReader;
 import io.linekeeper.local.recording.RecordingWriter;
+import io.linekeeper.simulator.Json;
 import io.linekeeper.simulator.playback.RecordingPlayer;
 import io.linekeeper.simulator.server.ServerOptions;
 import java.nio.file.Files;
@@ -37,13 +37,15 @@ class RecordingIT {
     Path file = scenario.folder().resolve("recording.jsonl");
     Probe.Plan plan = new Probe.Plan(System.currentTimeMillis(), 10_000, key);
     scenario.simulator().move(route.changesPerSecond());
-    Map<String, Json> recorded;
+    Map<String, JsonNode> recorded = new HashMap<>();
     Report report;
     try (RecordingWriter recording = new RecordingWriter(file, plan.mask());
         LiveNetwork network = new LiveNetwork(() -> false)) {
       Probe probe = new Probe(config, probed, plan, network, recording, line -> {});
       report = probe.run();
-      recorded = probe.table(route.mainChannel());
+      probe
+          .table(route.mainChannel())
+          .forEach((id, row) -> recorded.put(id, Json.parse(row.toString())));
     }
 
     assertThat(Files.readString(file)).doesNotContain(key);
@@ -63,13 +65,8 @@ class RecordingIT {
 
     await("the recording's end").untilTrue(ended);
     await("the recorded rows")
-        .untilAsserted(() -> assertThat(table(feed)).isNotEmpty().isEqualTo(recorded));
-  }
-
-  private static Map<String, Json> table(Feed feed) {
-    Map<String, Json> rows = new HashMap<>();
-    Mirror.table(feed.mirror().records())
-        .forEach((key, row) -> rows.put(key, JsonInput.parse(row.toString())));
-    return rows;
+        .untilAsserted(
+            () ->
+                assertThat(Mirror.table(feed.mirror().records())).isNotEmpty().isEqualTo(recorded));
   }
 }

@@ -112,8 +112,9 @@ class ReleasedRunIT {
     for (Feed feed : feeds) {
       assertRows(replayed(feed), run.expected().required("end").required(feed.name()));
     }
-    // These journals were made with no statuses, so their replay trusts nothing.
-    assertThat(scenario.read(scenario.prefix() + "-replay.status")).isEmpty();
+    // A journal of format 1 has no statuses, so its replay trusts nothing.
+    assertThat(scenario.read(scenario.prefix() + "-replay.status").isEmpty())
+        .isEqualTo(run.format() == 1);
   }
 
   @ParameterizedTest
