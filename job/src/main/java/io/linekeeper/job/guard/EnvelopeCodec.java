@@ -187,7 +187,7 @@ public final class EnvelopeCodec {
         Change.Kind.ADOPT,
         key,
         row.isMark() ? Scope.WHOLE : row.scope,
-        Slice.of(StateFormats.HELD_ROW.toBytes(row)),
+        StateFormats.versionedRow(row),
         Slice.EMPTY);
   }
 

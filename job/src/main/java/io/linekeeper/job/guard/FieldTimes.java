@@ -16,13 +16,13 @@ import java.util.function.IntPredicate;
  * so its flag is right.
  */
 final class FieldTimes {
-  // The first entry is when all fields were last set. Each other is a time and a path's hash. Two
-  // paths share a hash once in four million, and then count as set together.
-  private static final int HASH_BITS = 22;
-  private static final long HASH_MASK = (1L << HASH_BITS) - 1;
+  // The first entry is when all fields were last set. The others are sorted, and each is 22 bits of
+  // a path's hash and a time. Two paths share a hash once in four million, and then count as one.
+  private static final int TIME_BITS = 42;
+  private static final long TIME_MASK = (1L << TIME_BITS) - 1;
 
   /** Far more than a row has. Past it, as if a provider made up names, all count as set. */
-  private static final int MAX_FIELDS = 1_024;
+  private static final int MAX_FIELDS = 16_384;
 
   private FieldTimes() {}
 
@@ -34,18 +34,17 @@ final class FieldTimes {
   /** The row's times after a partial update that it has yet to take. */
   static long[] after(HeldRow row, Json update, long atMs) {
     int[] paths = FieldPaths.hashes(update);
-    if (paths.length > MAX_FIELDS) {
-      return allSetAt(Math.max(row.touchedAt, atMs));
-    }
     long[] before = row.fieldTimes.length == 0 ? allSetAt(row.touchedAt) : row.fieldTimes;
     long[] times = Arrays.copyOf(before, before.length + paths.length);
-    int used = before.length;
-    int index = 0;
-    for (int path : paths) {
-      // Updates mostly name the same fields in the same order.
-      index = has(times, index + 1, used, path) ? index + 1 : indexOf(times, used, path);
-      used = Math.max(used, index + 1);
-      times[index] = Math.max(times[index], atMs << HASH_BITS | (path & HASH_MASK));
+    for (int i = 0; i < paths.length; i++) {
+      times[before.length + i] = entry(paths[i], atMs);
+    }
+    Arrays.sort(times, 1, times.length);
+    int used = 1;
+    for (int i = 1; i < times.length; i++) {
+      if (i == times.length - 1 || !isOfSamePath(times[i], times[i + 1])) {
+        times[used++] = times[i];
+      }
     }
     return used > MAX_FIELDS ? allSetAt(Math.max(row.touchedAt, atMs)) : Arrays.copyOf(times, used);
   }
@@ -61,8 +60,9 @@ final class FieldTimes {
     }
     IntPredicate isRecent =
         path -> {
-          int index = indexOf(times, times.length, path);
-          return index < times.length && times[index] >>> HASH_BITS >= sinceMs;
+          long earliest = entry(path, sinceMs);
+          int index = Arrays.binarySearch(times, 1, times.length, earliest);
+          return index >= 0 || (~index < times.length && isOfSamePath(times[~index], earliest));
         };
     Json update = FieldPaths.only(held, isRecent);
     for (String name : FieldPaths.only(scanned, isRecent).fields().keySet()) {
@@ -76,15 +76,11 @@ final class FieldTimes {
     return new long[] {atMs};
   }
 
-  private static int indexOf(long[] times, int used, int path) {
-    int index = 1;
-    while (index < used && !has(times, index, used, path)) {
-      index++;
-    }
-    return index;
+  private static long entry(int path, long atMs) {
+    return (long) path << TIME_BITS | (atMs & TIME_MASK);
   }
 
-  private static boolean has(long[] times, int index, int used, int path) {
-    return index < used && ((times[index] ^ path) & HASH_MASK) == 0;
+  private static boolean isOfSamePath(long one, long other) {
+    return (one ^ other) >>> TIME_BITS == 0;
   }
 }

@@ -67,7 +67,7 @@ final class ReadBackApplier {
       return;
     }
     state.foreignKeys.remove(change.key());
-    HeldRow adopted = StateFormats.heldRow(change.body());
+    HeldRow adopted = StateFormats.versionedRow(change.body());
     if (adopted.standing == HeldRow.Standing.WITHHELD) {
       withdrawnKeys.add(change.key());
     } else {

@@ -162,7 +162,7 @@ final class ShardGuard {
         if (event.origin() != Origin.REPAIR) {
           acceptStreamed(edit, change, event, snapshot);
         } else if (state.scans.get(change.scope()) != null) {
-          acceptPaged(edit, change, state.scans.get(change.scope()));
+          acceptPaged(edit, change, event, state.scans.get(change.scope()));
         }
         if (rules.hasFailed()) {
           edit.place(change.scope());
@@ -178,7 +178,7 @@ final class ShardGuard {
   private void acceptStreamed(
       RowEdit edit, Change change, Event.Rows frame, Event.@Nullable Begin snapshot) {
     missedChanges.onStreamed(change);
-    sharedIds.inspect(edit, change, frame.origin() == Origin.SNAPSHOT ? snapshot : null);
+    sharedIds.inspect(edit, change, frame, frame.origin() == Origin.SNAPSHOT ? snapshot : null);
     if (edit.sharesId && change.kind() == Change.Kind.PATCH && snapshot == null) {
       // It may be meant for the other thing. During a snapshot it may be the key's only one.
       output.counters(topic).add("refusedUpdates", Doubt.SHARED_ID.word);
@@ -187,8 +187,8 @@ final class ShardGuard {
     }
   }
 
-  private void acceptPaged(RowEdit edit, Change change, Event.Begin scan) {
-    sharedIds.inspect(edit, change, scan);
+  private void acceptPaged(RowEdit edit, Change change, Event.Rows page, Event.Begin scan) {
+    sharedIds.inspect(edit, change, page, scan);
     if (edit.sharesId && edit.row.pending == null && change.kind().hasRow()) {
       // The row would go to and fro between the two things at every audit.
       edit.row.seenAt = scan.at();
@@ -248,6 +248,9 @@ final class ShardGuard {
         reporter.doubt(edit.entry.key, row, at);
       }
     }
+    if (!edit.sharesId) {
+      sharedIds.forget(edit.entry.key);
+    }
     if (edit.orphaned) {
       unknownKey(edit.entry.key);
     }
@@ -272,7 +275,7 @@ final class ShardGuard {
     if (change.kind() == Change.Kind.FOREIGN) {
       return;
     }
-    HeldRow adopted = origin == Origin.READ_BACK ? StateFormats.heldRow(change.body()) : null;
+    HeldRow adopted = origin == Origin.READ_BACK ? StateFormats.versionedRow(change.body()) : null;
     byte[] appended = adopted == null ? change.body().toArray() : adopted.body;
     if (appended == null) {
       return;
@@ -336,7 +339,7 @@ final class ShardGuard {
   private void sweep(Event.Begin scan) {
     Predicate<HeldRow> lacking = row -> row.lack != 0 && row.lackScans < MAX_LACK_SCANS;
     boolean snapshot = scan.kind() == ScanKind.SNAPSHOT;
-    Predicate<HeldRow> shared = row -> snapshot && row.shownDoubt == Doubt.SHARED_ID;
+    Predicate<HeldRow> shared = row -> row.seenAt == scan.at() && row.shownDoubt == Doubt.SHARED_ID;
     for (String key : rows.select(scan.scope(), lacking.or(shared).or(row -> isSwept(row, scan)))) {
       edit(
           key,
@@ -346,9 +349,8 @@ final class ShardGuard {
               if (lacking.test(edit.row) && ++edit.row.lackScans < MAX_LACK_SCANS) {
                 reporter.chore(edit.row.scope);
               }
-              if (shared.test(edit.row) && !sharedIds.isStillShared(key)) {
-                edit.sharesId = false;
-                edit.accepted = true;
+              if (shared.test(edit.row)) {
+                sharedIds.settle(edit, scan);
               }
             } else if (scan.kind() == ScanKind.REST_CORRECTING) {
               pages.keysDiffer(edit, scan);

@@ -32,7 +32,11 @@ final class SharedIdDetector {
   /** By key, a page's row that is of another thing than the held one, which it may not replace. */
   private final Map<String, PageRow> strangers = new HashMap<>();
 
-  private final Set<String> foundSinceSnapshotBegan = new HashSet<>();
+  /** By key in doubt, when it was last found twice. */
+  private final Map<String, Long> foundAtMs = new HashMap<>();
+
+  /** The keys in doubt for which a snapshot has come or was asked for. Another would be no news. */
+  private final Set<String> putToSnapshot = new HashSet<>();
 
   SharedIdDetector(ScanRules scanRules, ShardReporter reporter) {
     this.scanRules = scanRules;
@@ -44,8 +48,10 @@ final class SharedIdDetector {
    *
    * @param scan the open scan that the change is part of, if any
    */
-  void inspect(RowEdit edit, Change change, Event.@Nullable Begin scan) {
-    boolean repeated = scan == null ? edit.accepted : edit.row.seenAt == scan.at();
+  void inspect(RowEdit edit, Change change, Event.Rows event, Event.@Nullable Begin scan) {
+    // All of a replay's frames come as one event.
+    boolean repeated =
+        scan == null ? edit.accepted && !event.replay() : edit.row.seenAt == scan.at();
     boolean paged = scan != null && scan.kind() != ScanKind.SNAPSHOT;
     if (!(repeated || paged) || !change.kind().hasRow()) {
       return;
@@ -58,10 +64,9 @@ final class SharedIdDetector {
       return;
     }
     if (repeated) {
-      if (scan != null || !edit.sharesId) {
+      if (foundAtMs.put(change.key(), Math.max(event.at(), scan == null ? 0 : scan.at())) == null) {
         reporter.sharedId(change.key(), earlier, row);
       }
-      foundSinceSnapshotBegan.add(change.key());
       edit.sharesId = true;
       edit.accepted |= !edit.body.isMissing();
     } else if (scan != null && strangers.size() < MAX_REMEMBERED) {
@@ -72,13 +77,32 @@ final class SharedIdDetector {
   /** Forgets the pages of the scans that have ended. */
   void scanBegan(Event.Begin scan, Collection<Event.Begin> open) {
     strangers.values().removeIf(row -> open.stream().noneMatch(one -> one.at() == row.scanAt()));
-    if (scan.kind() == ScanKind.SNAPSHOT) {
-      foundSinceSnapshotBegan.clear();
+  }
+
+  /**
+   * Weighs a key in doubt that a complete scan has listed. Only a snapshot ends the doubt, since a
+   * page may list each id once whatever it covers.
+   */
+  void settle(RowEdit edit, Event.Begin scan) {
+    String key = edit.entry.key;
+    boolean once = foundAtMs.getOrDefault(key, Long.MIN_VALUE) < scan.at();
+    if (scan.kind() != ScanKind.SNAPSHOT) {
+      if (once && putToSnapshot.add(key)) {
+        reporter.keysDiffer(scan.scope(), key);
+      }
+    } else if (once) {
+      edit.sharesId = false;
+      edit.accepted = true;
+    } else {
+      putToSnapshot.add(key);
     }
   }
 
-  /** Whether the snapshot that has just ended had the key twice. */
-  boolean isStillShared(String key) {
-    return foundSinceSnapshotBegan.contains(key);
+  /** The key is not in doubt, or no longer. */
+  void forget(String key) {
+    if (!foundAtMs.isEmpty() || !putToSnapshot.isEmpty()) {
+      foundAtMs.remove(key);
+      putToSnapshot.remove(key);
+    }
   }
 }

@@ -261,6 +261,40 @@ class SharpApiShapesTest {
     assertThat(api.rig.topics().rejects()).isEmpty();
   }
 
+  @Test
+  void nameThatChangesBetweenTwoReplayedFramesIsNoSharedId() {
+    SharpApiScript api = new SharpApiScript("websocket");
+    api.load(teamTotal("Owls", 110));
+    api.update("a:101", teamTotal("Owls", 111)).pass(2);
+
+    api.resume();
+    api.update("a:102", teamTotal("Owls", 112)).update("a:103", teamTotal("The Owls", 113));
+    api.complete("{'mode':'resume'}").pass(20);
+
+    assertThat(api.envelope("odds", "1").get("offerable").isTrue()).isTrue();
+  }
+
+  @Test
+  void sharedIdThatAnAuditListsOnceIsPutToOneSnapshot() {
+    SharpApiScript api = new SharpApiScript("websocket", "audit-interval: 30s");
+    api.greet(SharpApiScript.RESYNC_GRANTED).chunk(teamTotal("Owls", 110)).complete("{}");
+    api.awaitLive("odds");
+    for (int audit = 0; audit < 2; audit++) {
+      api.oddsRequest().reply(200, page(teamTotal("Owls", 110), teamTotal("Foxes", 120)));
+      api.send("heartbeat", "{}");
+    }
+    api.pass(3);
+    assertIsShared(api);
+    assertThat(api.rig.topics().rejects()).hasSize(1);
+
+    api.oddsRequest().reply(200, page(teamTotal("Owls", 110)));
+    api.awaitResync(1);
+    api.send("resync:started", "{'channels':['odds']}");
+    api.chunk(teamTotal("Owls", 110)).complete("{}").awaitLive("odds");
+
+    assertThat(api.envelope("odds", "1").get("offerable").isTrue()).isTrue();
+  }
+
   private static void assertIsShared(SharpApiScript api) {
     Json envelope = api.envelope("odds", "1");
     assertThat(envelope.get("doubt").text()).isEqualTo("shared-id");

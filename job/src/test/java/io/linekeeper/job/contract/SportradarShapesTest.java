@@ -166,6 +166,41 @@ class SportradarShapesTest {
     assertThat(script.rig.state(feed)).isEqualTo(Status.State.LIVE);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "filters: {stats_type: player}"})
+  void totalsThatAreNotJsonCostTheirPlayerAndTheirGamesProof(String filter) {
+    script = new SportradarScript("channels: [statistics]", filter);
+    script.schedule(TODAY, GAME);
+    script.page(
+        "/games/g/summary.json",
+        "{'id':'g','status':'inprogress','home':{'id':'h','statistics':{'points':1},'players':["
+            + "{'id':'p1','statistics':NaN},{'id':'p2','statistics':{'points':2}}]}}");
+
+    script.connect("session-one");
+    script.rig.advance(ofSeconds(30));
+
+    assertThat(script.rows("statistics"))
+        .containsKey("g:player:p2")
+        .hasSize(filter.isEmpty() ? 2 : 1);
+    assertThat(script.rig.topics().rejects().toString()).contains("g:player:p1");
+    assertThat(script.rig.topics().status("statistics").proof().unprovenScopes())
+        .containsExactly("g");
+  }
+
+  @Test
+  void listOfDeletionsThatIsNotJsonIsNotTakenForAnEmptyOne() {
+    script = new SportradarScript("channels: [events]");
+    script.schedule(TODAY, GAME);
+    script.page(
+        "/games/g/pbp.json",
+        with(GAME, "'deleted_events':NaN,'periods':[{'events':[" + play("a", 1, "a") + "]}]"));
+
+    script.connect("session-one");
+    script.rig.advance(ofSeconds(30));
+
+    assertThat(script.rig.topics().status("events").proof().unprovenScopes()).containsExactly("g");
+  }
+
   @Test
   void valueThatIsNotJsonAndBelongsToNoRowCostsNone() {
     script = new SportradarScript("channels: [events]");

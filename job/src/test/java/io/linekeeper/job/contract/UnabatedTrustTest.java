@@ -25,7 +25,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -591,6 +593,41 @@ class UnabatedTrustTest {
 
     assertThat(rig.topics().history("lines", "1").stream().skip(1))
         .allMatch(row -> row.get("statusId").equals(Json.of(2)));
+  }
+
+  @Test
+  void alternatesSuspensionThatIsLostOutlivesNoAuditThoughItsPriceKeepsMoving() {
+    IntFunction<String> alternate =
+        n ->
+            "'alternateLines':[{'marketLineId':77,'points':1,'price':%d,'sequenceNumber':%d"
+                .formatted(150 + n, 10 + n);
+    BiFunction<Integer, Integer, String> line =
+        (n, status) ->
+            UnabatedScript.line(
+                1,
+                10 + n,
+                "'deepLink':'l',"
+                    + alternate.apply(n)
+                    + ",'deepLink':'l','statusId':"
+                    + status
+                    + "}]");
+    UnabatedScript script = new UnabatedScript();
+    script.live(line.apply(0, 1));
+    script.rig.advance(Duration.ofSeconds(60));
+
+    for (int n = 1; n <= 40; n++) {
+      script.send(
+          "{'marketLineId':1,'points':-4.5,'sequenceNumber':%d,%s}]}"
+              .formatted(10 + n, alternate.apply(n)));
+      script.board(line.apply(Math.max(1, n - 2), 2));
+      script.rig.advance(Duration.ofSeconds(5));
+      Json rung = script.row(1).get("alternateLines").elements().get(0);
+      boolean open = script.isUsable(1) && rung.get("statusId").equals(Json.of(1));
+      assertThat(open && n > 19).as("open after rest-lag and an interval").isFalse();
+    }
+
+    assertThat(script.row(1).get("alternateLines").elements().get(0).get("statusId"))
+        .isEqualTo(Json.of(2));
   }
 
   @Test

@@ -1,14 +1,16 @@
 package io.linekeeper.job.guard;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.linekeeper.connectors.api.json.Json;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.schema.state.HeldRow;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 final class FieldTimesTest {
-  private static final long START_MS = 1_800_000_000_000L;
+  private static final long START_MS = 4_000_000_000_000L;
   private static final Json HELD =
       json("{'id':1,'price':110,'open':true,'market':{'live':false,'side':0},'größe':2}");
 
@@ -47,6 +49,15 @@ final class FieldTimesTest {
   }
 
   @Test
+  void eachEntryOfAListHasItsOwnFields() {
+    Json held = json("{'parts':[{'id':1,'open':true},null,{'id':2,'open':true}],'tags':[1]}");
+    update(10, "{'parts':[{'id':1},null,{'id':2,'open':true}],'tags':[1]}");
+
+    assertThat(FieldTimes.setSince(START_MS + 1, row, held, held))
+        .isEqualTo(json("{'parts':[{'id':1},null,{'id':2,'open':true}],'tags':[1]}"));
+  }
+
+  @Test
   void aNameIsTheSameHoweverItIsSpelled() {
     update(10, "{'\\u0070rice':110,'gr\\u00f6\\u00dfe':2}");
 
@@ -63,9 +74,14 @@ final class FieldTimesTest {
 
   @Test
   void namesWithoutEndTakeBoundedMemory() {
-    for (int i = 1; i <= 5_000; i++) {
-      update(i, "{'name" + i + "':0}");
-      assertThat(row.fieldTimes.length).isLessThanOrEqualTo(1_024);
+    for (int i = 1; i <= 50; i++) {
+      String prefix = ",'name" + i + "-";
+      update(
+          i,
+          IntStream.range(0, 1_000)
+              .mapToObj(n -> prefix + n + "':0")
+              .collect(joining("", "{'id':1", "}")));
+      assertThat(row.fieldTimes.length).isLessThanOrEqualTo(16_384);
     }
 
     assertThat(setSince(1).isMissing()).isTrue();

@@ -17,6 +17,7 @@ import io.linekeeper.schema.state.Split;
 import io.linekeeper.schema.state.UnassignedSplits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -234,10 +235,26 @@ public final class StateFormats {
 
   private StateFormats() {}
 
-  /** Reads a row that this very process wrote, as the cache and read-back do. */
+  /** Reads a row that this very process wrote, as the cache does. */
   public static HeldRow heldRow(Slice bytes) {
     try {
       return HELD_ROW.fromBytes(HELD_ROW.version(), bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A row behind a byte with its version, for read-back, which the journal keeps. */
+  public static Slice versionedRow(HeldRow row) {
+    byte[] fields = HELD_ROW.toBytes(row);
+    byte version = (byte) HELD_ROW.version();
+    return Slice.of(ByteBuffer.allocate(1 + fields.length).put(version).put(fields).array());
+  }
+
+  public static HeldRow versionedRow(Slice bytes) {
+    try {
+      Slice fields = new Slice(bytes.array(), bytes.offset() + 1, bytes.length() - 1);
+      return HELD_ROW.fromBytes(bytes.array()[bytes.offset()], fields);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -22,9 +22,7 @@ public record RepairRequest(
   public enum Purpose {
     /** At once after a gap, for freshness. */
     REPAIR,
-    /**
-     * Late enough to close a gap or, with no reasons, to compare the rows that an audit met busy.
-     */
+    /** Late enough to close a gap. */
     CONFIRM,
     /** For a missing field, or a row in doubt. */
     CHORE,

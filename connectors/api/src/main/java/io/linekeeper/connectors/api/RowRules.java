@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How one channel's rows are ordered and combined. With no method overridden, the last change to
- * arrive wins. The methods are pure. A row on which one throws is withdrawn as unreadable. Rules
- * that need to may also implement {@link ScanRules} and {@link DriftRules}.
+ * arrive wins. The methods are pure. A row on which one throws is unreadable, and its frame or page
+ * may be too. Rules that need to may also implement {@link ScanRules} and {@link DriftRules}.
  */
 public interface RowRules {
   /** The version of a row, an update or a removal's body. */

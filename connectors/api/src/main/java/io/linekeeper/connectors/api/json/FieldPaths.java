@@ -1,11 +1,15 @@
 package io.linekeeper.connectors.api.json;
 
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
- * Tells the values of an object apart by a hash of their paths, as {@code market.live}. A path ends
- * at anything but an object with fields.
+ * Tells the values of an object apart by a hash of their paths, as {@code market.live} or {@code
+ * parts[2].price}. A path leads through objects and lists of objects, since a provider's rules may
+ * merge either.
  */
 public final class FieldPaths {
   private static final int ROOT = 1;
@@ -14,50 +18,71 @@ public final class FieldPaths {
 
   /** The hash of each path of an object. */
   public static int[] hashes(Json object) {
-    return hashes(object, ROOT);
+    IntStream.Builder paths = IntStream.builder();
+    addFields(object, ROOT, paths);
+    return paths.build().toArray();
   }
 
-  /** The object with only the paths whose hashes pass the test. */
+  /** The object with only the paths whose hashes pass the test. A list keeps its length. */
   public static Json only(Json object, IntPredicate wanted) {
     return only(object, ROOT, wanted);
   }
 
-  private static int[] hashes(Json object, int parent) {
+  private static int addFields(Json object, int parent, IntConsumer paths) {
     Fields fields = object.objectIndex();
-    int[] paths = new int[fields.count()];
-    int used = 0;
     for (int field = 0; field < fields.count(); field++) {
-      int path = hash(parent, fields, field);
-      if (fields.hasFields(field)) {
-        int[] nested = hashes(fields.value(field), path);
-        paths = Arrays.copyOf(paths, paths.length + nested.length - 1);
-        System.arraycopy(nested, 0, paths, used, nested.length);
-        used += nested.length;
-      } else {
-        paths[used++] = path;
+      int path = hash(parent, fields.nameHashCode(field));
+      if (!fields.isNested(field) || addInside(fields.value(field), path, paths) == 0) {
+        paths.accept(path);
       }
     }
-    return paths;
+    return fields.count();
+  }
+
+  /** Returns how many fields there are directly inside. */
+  private static int addInside(Json value, int path, IntConsumer paths) {
+    if (value.isObject()) {
+      return addFields(value, path, paths);
+    }
+    int added = 0;
+    List<Json> entries = value.elements();
+    for (int i = 0; i < entries.size(); i++) {
+      added += entries.get(i).isObject() ? addFields(entries.get(i), hash(path, i), paths) : 0;
+    }
+    return added;
   }
 
   private static Json only(Json object, int parent, IntPredicate wanted) {
     Fields fields = object.objectIndex();
     Json kept = Json.EMPTY_OBJECT;
     for (int field = 0; field < fields.count(); field++) {
-      int path = hash(parent, fields, field);
-      if (wanted.test(path)) {
-        kept = kept.with(fields.name(field), fields.value(field));
-      } else if (fields.hasFields(field)) {
-        Json nested = only(fields.value(field), path, wanted);
-        kept = nested.equals(Json.EMPTY_OBJECT) ? kept : kept.with(fields.name(field), nested);
-      }
+      int path = hash(parent, fields.nameHashCode(field));
+      Json value = fields.value(field);
+      Json part = wanted.test(path) ? value : onlyInside(value, path, wanted);
+      kept = part.isMissing() ? kept : kept.with(fields.name(field), part);
     }
     return kept;
   }
 
+  /** Missing if nothing inside is wanted. */
+  private static Json onlyInside(Json value, int path, IntPredicate wanted) {
+    if (value.isObject()) {
+      Json kept = only(value, path, wanted);
+      return kept.equals(Json.EMPTY_OBJECT) ? Json.MISSING : kept;
+    }
+    List<Json> kept = new ArrayList<>();
+    boolean any = false;
+    for (Json entry : value.elements()) {
+      Json part = entry.isObject() ? only(entry, hash(path, kept.size()), wanted) : entry;
+      any |= part.isObject() && !part.equals(Json.EMPTY_OBJECT);
+      kept.add(part);
+    }
+    return any ? Json.array(kept) : Json.MISSING;
+  }
+
   /** Mixed, so that the low bits depend on all of the path. */
-  private static int hash(int parent, Fields fields, int field) {
-    int hash = (parent ^ fields.nameHashCode(field)) * 0x9E3779B1;
+  private static int hash(int parent, int step) {
+    int hash = (parent ^ step) * 0x9E3779B1;
     return hash ^ (hash >>> 15);
   }
 }

@@ -141,10 +141,9 @@ final class Fields {
     return hash;
   }
 
-  /** Whether the value is an object that is not empty. */
-  boolean hasFields(int field) {
-    int at = get(field, VALUE);
-    return json[at] == '{' && json[JsonScanner.nextToken(json, at + 1)] != '}';
+  /** Whether the value is an object or a list. */
+  boolean isNested(int field) {
+    return json[get(field, VALUE)] == '{' || json[get(field, VALUE)] == '[';
   }
 
   Json value(int field) {

@@ -6,6 +6,7 @@ import io.linekeeper.connectors.api.Request;
 import io.linekeeper.connectors.api.Scan;
 import io.linekeeper.connectors.api.SessionContext;
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.Slice;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.io.IOException;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one game's pages, and replaces its scope at once. */
 final class GameScan implements Scan {
+  /** The fields of a game's page, beside those of its plays, that decide which rows it has. */
+  private static final Set<String> ROW_HOLDERS =
+      Set.of("home", "away", "statistics", "deleted_events", "leaderboard", "rounds");
+
   /** A game that has begun may lack its pages for a moment; after this many scans it has none. */
   private static final int MISSES_ALLOWED = 2;
 
@@ -165,6 +170,11 @@ final class GameScan implements Scan {
                   .with("leaderboard", root.get("leaderboard")));
       case SCORECARDS -> findRounds(root);
       default -> throw new IllegalStateException(connection.name() + " has no REST page.");
+    }
+    // A reader may take a value that is not JSON for a list with no entries, or filter it out.
+    Json holders = GameFields.where(root, (name, value) -> ROW_HOLDERS.contains(name));
+    if (!scanned.hasRejects() && Salvage.isMarked(holders.toString())) {
+      scanned.reject("a value that may stand for rows is not JSON", holders);
     }
   }
 

@@ -2,6 +2,7 @@ package io.linekeeper.connectors.providers.sportradar;
 
 import io.linekeeper.connectors.api.Change;
 import io.linekeeper.connectors.api.json.Json;
+import io.linekeeper.connectors.api.json.Salvage;
 import io.linekeeper.connectors.api.json.UnreadableException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -224,7 +225,10 @@ final class StatisticsReader {
     return switch (sport) {
       case FOOTBALL -> true;
       case BASEBALL -> !byCategory(row).isEmpty();
-      default -> STRENGTH_GROUPS.stream().anyMatch(group -> row.get(group).isObject());
+      default ->
+          STRENGTH_GROUPS.stream()
+              .map(row::get)
+              .anyMatch(totals -> totals.isObject() || Salvage.isMarked(totals.toString()));
     };
   }
 

@@ -418,7 +418,7 @@ final class Tables {
           && rules.removalsAreFinal()
           && recordTimeMs > clock.now() - ScanHistory.SAMPLE_LIFE_MS
           && hasSameFilters()) {
-        HeldRow row = StateFormats.heldRow(record.body());
+        HeldRow row = StateFormats.versionedRow(record.body());
         try {
           history(row.scope).published(record.key(), row);
         } catch (RuntimeException | LinkageError | AssertionError e) {
