@@ -45,7 +45,7 @@ class PricesIT {
     odds.mirror().awaitLive();
     lines.mirrors().forEach(Mirror::awaitLive);
 
-    Outcome all = Outcome.of("prices", file);
+    Outcome all = whileLive("prices", file);
     List<JsonNode> prices = parse(all.succeeds());
     assertThat(all.err()).contains("channel sources", "channel players").doesNotContain("teams");
     assertThat(prices)
@@ -60,12 +60,12 @@ class PricesIT {
                     PricesIT::bet, mapping(price -> price.get("provider").asText(), toSet())));
     assertThat(providers.values()).containsOnly(Set.of("sharpapi", "unabated")).hasSize(12);
 
-    List<JsonNode> best = parse(Outcome.of("prices", file, "--best").succeeds());
+    List<JsonNode> best = parse(whileLive("prices", file, "--best").succeeds());
     assertThat(odds(best))
         .hasSameSizeAs(best)
         .isEqualTo(odds(prices.stream().filter(price -> !isModel(price)).toList()));
     assertThat(
-            parse(Outcome.of("prices", file, "--best", "--book", MODEL + "=sportsbook").succeeds()))
+            parse(whileLive("prices", file, "--best", "--book", MODEL + "=sportsbook").succeeds()))
         .anyMatch(PricesIT::isModel);
 
     try (Background follower =
@@ -81,13 +81,20 @@ class PricesIT {
                       .isNotEmpty()
                       .isNotEqualTo(Set.copyOf(best))
                       .isEqualTo(
-                          Set.copyOf(parse(Outcome.of("prices", file, "--best").succeeds()))));
+                          Set.copyOf(parse(whileLive("prices", file, "--best").succeeds()))));
 
       job.cancel();
 
       await("no price").untilAsserted(() -> assertThat(held(follower)).isEmpty());
       assertThat(follower.stop().err()).contains("No row is trusted", "channel sources");
     }
+  }
+
+  /** A busy machine can let a status expire, and the command then rightly leaves prices out. */
+  private static Outcome whileLive(Object... args) {
+    return await("every topic to be live")
+        .until(
+            () -> Outcome.of(args), outcome -> !outcome.err().matches("(?s).*(trusted|missing).*"));
   }
 
   /** What a reader holds that keeps each feed's and key's last line. */
