@@ -71,6 +71,9 @@ final class GameRegistry {
     games.keySet().removeIf(id -> mustRefill || !connection.filters().allowsGame(id));
     games.keySet().removeIf(id -> moved && (vouched || remembered.contains(id)));
     reloading |= moved;
+    // A halted session gets no tick, and the next read-back may start after the adopted games'
+    // rows.
+    save();
     list();
   }
 
