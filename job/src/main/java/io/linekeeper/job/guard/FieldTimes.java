@@ -28,13 +28,29 @@ final class FieldTimes {
 
   /** For a row that a page has changed, of which only a page that is asked for later knows more. */
   static long[] setBy(Event.Begin scan, HeldRow row) {
-    return allSetAt(Math.max(scan.at() - 1, row.heardAt()));
+    return allSetAt(Math.max(scan.askedAt() - 1, row.heardAt()));
   }
 
   /** The row's times after a partial update that it has yet to take. */
   static long[] after(HeldRow row, Json update, long atMs) {
-    int[] paths = FieldPaths.hashes(update);
     long[] before = row.fieldTimes.length == 0 ? allSetAt(row.touchedAt) : row.fieldTimes;
+    return update.isObject()
+        ? with(before, FieldPaths.hashes(update), atMs)
+        : allSetAt(Math.max(row.touchedAt, atMs));
+  }
+
+  /** For a row that is about to be a page's, with the stream's updates laid over it. */
+  static long[] laidOver(Event.Begin scan, HeldRow row, Json updates) {
+    long[] times = Arrays.copyOf(row.fieldTimes, Math.max(1, row.fieldTimes.length));
+    times[0] = scan.askedAt() - 1;
+    int[] untimed =
+        Arrays.stream(FieldPaths.hashes(updates))
+            .filter(path -> !isSetSince(0, times, path))
+            .toArray();
+    return with(times, untimed, row.heardAt());
+  }
+
+  private static long[] with(long[] before, int[] paths, long atMs) {
     long[] times = Arrays.copyOf(before, before.length + paths.length);
     for (int i = 0; i < paths.length; i++) {
       times[before.length + i] = entry(paths[i], atMs);
@@ -46,7 +62,7 @@ final class FieldTimes {
         times[used++] = times[i];
       }
     }
-    return used > MAX_FIELDS ? allSetAt(Math.max(row.touchedAt, atMs)) : Arrays.copyOf(times, used);
+    return used > MAX_FIELDS ? allSetAt(Math.max(before[0], atMs)) : Arrays.copyOf(times, used);
   }
 
   /**
@@ -58,18 +74,19 @@ final class FieldTimes {
     if (times.length == 0 || times[0] >= sinceMs) {
       return Json.MISSING;
     }
-    IntPredicate isRecent =
-        path -> {
-          long earliest = entry(path, sinceMs);
-          int index = Arrays.binarySearch(times, 1, times.length, earliest);
-          return index >= 0 || (~index < times.length && isOfSamePath(times[~index], earliest));
-        };
+    IntPredicate isRecent = path -> isSetSince(sinceMs, times, path);
     Json update = FieldPaths.only(held, isRecent);
     for (String name : FieldPaths.only(scanned, isRecent).fields().keySet()) {
       // A provider's rules may drop a field that an update has cleared.
       update = held.get(name).isMissing() ? update.with(name, Json.NULL) : update;
     }
     return update;
+  }
+
+  private static boolean isSetSince(long sinceMs, long[] times, int path) {
+    long earliest = entry(path, sinceMs);
+    int index = Arrays.binarySearch(times, 1, times.length, earliest);
+    return index >= 0 || (~index < times.length && isOfSamePath(times[~index], earliest));
   }
 
   private static long[] allSetAt(long atMs) {

@@ -306,10 +306,14 @@ final class ScanArbiter {
     edit.provenAt = next.equals(edit.body) ? edit.provenAt : 0;
     edit.row.touchedAt = edit.row.heardAt();
     long[] fieldTimes = edit.row.fieldTimes;
+    if (overlay.replaces() || !updates.isObject()) {
+      fieldTimes = FieldTimes.setBy(scan, edit.row);
+    } else if (moved || overlay.doubt() != null) {
+      fieldTimes = FieldTimes.laidOver(scan, edit.row, updates);
+    }
     edit.set(next, change);
     edit.setVersion(version.highest(rules.version(updates)), at);
-    edit.row.fieldTimes =
-        moved || overlay.doubt() != null ? FieldTimes.setBy(scan, edit.row) : fieldTimes;
+    edit.row.fieldTimes = fieldTimes;
     edit.row.wholeAt = Math.max(edit.row.wholeAt, scan.asOf());
     edit.row.pending = null;
   }

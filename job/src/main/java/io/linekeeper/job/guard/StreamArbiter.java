@@ -160,9 +160,7 @@ final class StreamArbiter {
     boolean baseless = !whole && lacksBase(edit, update);
     boolean olderPart = change.kind() == Change.Kind.MERGE && rules.hasOlderPart(edit.body, update);
     long[] fieldTimes =
-        whole || edit.body.isMissing() || !update.isObject()
-            ? HeldRow.NO_FIELD_TIMES
-            : FieldTimes.after(row, update, at);
+        whole || edit.body.isMissing() ? HeldRow.NO_FIELD_TIMES : FieldTimes.after(row, update, at);
     if (change.kind() == Change.Kind.REMOVE) {
       if (row.receivedAt == 0 && !edit.accepted && !frame.replay() && lostUntil == 0) {
         reporter.unmatchedRemoval(change.key(), change.scope());
@@ -175,6 +173,7 @@ final class StreamArbiter {
               || (whole && snapshot != null && row.seenAt != snapshot.at());
       edit.set(replaces ? update : rules.merge(edit.body, update), change);
     }
+    row.fieldTimes = fieldTimes;
     boolean inOrder = frame.madeAfter() != Event.Rows.UNKNOWN;
     if (olderPart) {
       refuse("version-conflict");
@@ -185,8 +184,6 @@ final class StreamArbiter {
       row.seenAt = snapshot == null ? row.seenAt : snapshot.at();
     } else if (row.doubt() != null || baseless || (lostUntil != 0 && row.wholeAt <= lostUntil)) {
       setAside(edit, change, at, Doubt.PARTIAL_UPDATE);
-    } else {
-      row.fieldTimes = fieldTimes;
     }
     edit.provenAt = !inOrder || row.doubt() != null ? 0 : whole ? at : edit.provenAt;
     row.touchedAt = Math.max(row.touchedAt, at);
@@ -253,6 +250,7 @@ final class StreamArbiter {
   private void setAside(RowEdit edit, Change change, long at, Doubt doubt) {
     PendingUpdates before = edit.row.pending;
     Json update = change.kind() == Change.Kind.REMOVE ? Json.MISSING : Json.trusted(change.body());
+    edit.row.fieldTimes = FieldTimes.after(edit.row, update, at);
     long lostUntil = gaps.untilMs(change.scope());
     boolean replaces = change.kind() == Change.Kind.REPLACE;
     // What could not be read is lost too, so the page has to know of that as well.

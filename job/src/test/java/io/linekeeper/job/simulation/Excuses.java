@@ -143,6 +143,17 @@ final class Excuses {
                     || (loss.cause() != Cause.REORDERED && loss.last() > key.floor));
   }
 
+  /**
+   * The same for a page's row: one that came at that time may show a lost change, and not the lost
+   * one that undid it.
+   */
+  boolean mayBeMixedByPage(KeyHistory key, long atMs) {
+    List<Loss> unheard =
+        lossesOf(key).stream().filter(loss -> loss.cause() != Cause.REORDERED).toList();
+    long knownAtMs = atMs - feed.lagMs(key.scope) - feed.timing.scanMs();
+    return unheard.size() > 1 && unheard.get(unheard.size() - 1).atMs() >= knownAtMs;
+  }
+
   /** The earliest step that a record received at that time may stand for. */
   int floor(KeyHistory key, long atMs) {
     int floor = key.floor;

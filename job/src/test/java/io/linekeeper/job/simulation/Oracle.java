@@ -154,7 +154,10 @@ final class Oracle {
     if (envelope == null && excuses.mayBeWithdrawn(key, receivedAtMs)) {
       return;
     }
-    if (key.reach < key.last() && excuses.mayBeMixed(key) && !wasEverTrue(key)) {
+    boolean paged = envelope != null && envelope.path("origin").asText().equals("repair");
+    if (((key.reach < key.last() && excuses.mayBeMixed(key))
+            || (paged && excuses.mayBeMixedByPage(key, receivedAtMs)))
+        && !wasEverTrue(key)) {
       key.reach = KeyHistory.NOWHERE;
       return;
     }

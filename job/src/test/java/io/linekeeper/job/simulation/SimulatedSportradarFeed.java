@@ -66,7 +66,10 @@ final class SimulatedSportradarFeed extends SimulatedFeed {
 
   @Override
   String yaml() {
-    return (trial ? "" : wideBudget())
+    // A stride outlasts the default idle-timeout, and a reconnect at each would spend a trial's
+    // quota.
+    String patience = timing.shortened() ? "" : "idle-timeout: " + 2 * Timing.STRIDE_MS + " ms\n";
+    return (trial ? patience : wideBudget())
         + "provider: sportradar\nbase-url: http://localhost:%d\naccess-level: %s\nleague: %s\nchannels: %s"
             .formatted(port, trial ? "trial" : "production", league.slug(), channels);
   }

@@ -42,11 +42,25 @@ public sealed interface Event {
   /**
    * Opens a scan. A scope has one open scan at most, so this abandons any other of that scope.
    *
+   * @param askedAt when its first page was asked for, which is no later than {@code at}
    * @param asOf the scan's rows reflect everything that happened before this time
    * @param parts the only parts of the scope that it reads, as its rules name them; empty for all
    */
-  record Begin(TopicId topic, long at, String scope, ScanKind kind, long asOf, List<String> parts)
-      implements Event {}
+  record Begin(
+      TopicId topic,
+      long at,
+      String scope,
+      ScanKind kind,
+      long asOf,
+      List<String> parts,
+      long askedAt)
+      implements Event {
+    /** A scan that begins as it is asked for. */
+    public Begin(
+        TopicId topic, long at, String scope, ScanKind kind, long asOf, List<String> parts) {
+      this(topic, at, scope, kind, asOf, parts, at);
+    }
+  }
 
   /**
    * Closes a scope's open scan. Only a complete one sweeps.

@@ -26,6 +26,7 @@ final class EventFormat extends Format<Event> {
       out.each(e.batches(), batch -> out.count(batch.shard()).bytes(batch.packed()));
     } else if (event instanceof Event.Begin e) {
       out.code('B').text(e.scope()).text(e.kind().name()).number(e.asOf()).texts(e.parts());
+      out.number(e.askedAt());
     } else if (event instanceof Event.End e) {
       out.code('E').optionalText(e.scope()).flag(e.complete()).number(e.reaches());
     } else if (event instanceof Event.Scopes e) {
@@ -116,7 +117,13 @@ final class EventFormat extends Format<Event> {
           new Event.Rows(topic, at, Origin.valueOf(in.text()), in.flag(), in.number(), batches(in));
       case 'B' ->
           new Event.Begin(
-              topic, at, in.text(), ScanKind.valueOf(in.text()), in.number(), in.texts());
+              topic,
+              at,
+              in.text(),
+              ScanKind.valueOf(in.text()),
+              in.number(),
+              in.texts(),
+              in.number());
       case 'E' -> new Event.End(topic, at, in.optionalText(), in.flag(), in.number());
       case 'S' ->
           new Event.Scopes(

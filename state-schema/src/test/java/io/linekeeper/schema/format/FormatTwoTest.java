@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 final class FormatTwoTest {
   private static final TopicId TOPIC = new TopicId("f", "c");
   private static final Event.Begin BEGIN =
-      new Event.Begin(TOPIC, 1, "s", ScanKind.REST, 2, List.of("part"));
+      new Event.Begin(TOPIC, 1, "s", ScanKind.REST, 2, List.of("part"), 9);
   private static final List<Batch> BATCHES = List.of(new Batch(2, Slice.of("packed")));
   private static final Status STATUS =
       new Status(

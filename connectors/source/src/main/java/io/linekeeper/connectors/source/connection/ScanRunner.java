@@ -297,7 +297,8 @@ final class ScanRunner {
                     target.scope(),
                     history != null && history.hasSamples() ? ScanKind.REST_CHECKED : kind,
                     beganAtMs - scan.lagMs(),
-                    parts);
+                    parts,
+                    beganAtMs);
             reading = history == null ? null : history.read(begin);
             queue.add(begin);
           });
