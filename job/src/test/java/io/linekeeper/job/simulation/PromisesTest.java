@@ -214,6 +214,20 @@ class PromisesTest {
   }
 
   @Test
+  void aPagesMixedRowIsExcusedOnlyWhileThePageCanLackASecondLoss() {
+    lose(key, TransportFault.SILENT_LOSS);
+    lose(key, TransportFault.SILENT_LOSS);
+    publish(key, envelope(row(key)));
+    ObjectNode mixed = envelope(neverTrue()).put("origin", "repair");
+
+    assertBreaks(Promise.FORWARD, () -> publish(key, envelope(neverTrue())));
+    pass(LAG_MS + TIMING.scanMs());
+    assertKeeps(() -> publish(key, mixed));
+    pass(1);
+    assertBreaks(Promise.FORWARD, () -> publish(key, mixed));
+  }
+
+  @Test
   void aStalePageIsExcusedOnlyUntilTheStreamHasShownItsAge() {
     JsonNode old = row(key);
     long cachedAtMs = nowMs;
