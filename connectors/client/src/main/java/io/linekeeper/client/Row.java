@@ -134,7 +134,10 @@ public final class Row {
     return book;
   }
 
-  /** Parses the provider's row, anew for each call. Decimals keep every digit. */
+  /**
+   * Parses the provider's row, anew for each call. Decimals keep every digit, unless an exponent is
+   * too large for any: that is infinite, or zero.
+   */
   public JsonNode row() {
     return envelope().path("row");
   }
@@ -142,7 +145,7 @@ public final class Row {
   /** Parses the whole envelope, anew for each call. */
   public JsonNode envelope() {
     try {
-      return Json.MAPPER.readTree(envelope);
+      return Json.tree(envelope);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -40,7 +40,7 @@ final class StatusChain {
 
   /** Returns false if the job has, or may have, trusted nothing since the status before. */
   boolean add(TopicStatus status, long nowMs) {
-    boolean givesTrust = !Grounds.of(status).equals(Grounds.NONE);
+    boolean givesTrust = !TrustGrounds.of(status).equals(TrustGrounds.NONE);
     boolean unbroken = givesTrust && !chain.isEmpty() && continues(last(), status);
     if (!unbroken) {
       chain.clear();
@@ -98,8 +98,11 @@ final class StatusChain {
     return null;
   }
 
-  /** The rows that were read are gone. */
-  void unanchor() {
+  /** The rows that were read are gone. A new log also voids the statuses of the old one. */
+  void unanchor(boolean newLog) {
+    if (newLog) {
+      chain.subList(0, Math.max(0, chain.size() - unconfirmed)).clear();
+    }
     anchored = false;
   }
 
@@ -115,15 +118,15 @@ final class StatusChain {
     if (nowMs > newest.validUntil() && state != State.RETIRED) {
       return none(State.EXPIRED, "The status was not renewed. Check the job and Kafka.");
     }
-    if (chain.isEmpty()) {
+    if (TrustGrounds.of(newest).equals(TrustGrounds.NONE)) {
       return none(state, newest.detail());
     }
-    long validUntil = chain.stream().mapToLong(TopicStatus::validUntil).min().orElseThrow();
+    long validUntil = chain.stream().mapToLong(TopicStatus::validUntil).min().orElse(0);
     if (!anchored || nowMs > validUntil) {
       return none(State.READING, "The reader is behind the topic.");
     }
-    List<Grounds> grounds =
-        chain.stream().map(Grounds::of).filter(each -> !each.live()).distinct().toList();
+    List<TrustGrounds> grounds =
+        chain.stream().map(TrustGrounds::of).filter(each -> !each.live()).distinct().toList();
     Set<String> staleBooks = new HashSet<>();
     chain.forEach(status -> staleBooks.addAll(status.staleBooks()));
     TopicStatus weakest =

@@ -34,13 +34,13 @@ public final class TopicFollower implements AutoCloseable {
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition soonerDeadline = lock.newCondition();
   private final Condition caughtUp = lock.newCondition();
-  private final Following following;
+  private final FollowerSteps steps;
   private final CountDownLatch ended = new CountDownLatch(1);
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private volatile boolean closing;
 
-  private TopicFollower(Following following) {
-    this.following = following;
+  private TopicFollower(FollowerSteps steps) {
+    this.steps = steps;
   }
 
   /**
@@ -56,7 +56,7 @@ public final class TopicFollower implements AutoCloseable {
   public static TopicFollower start(
       Map<?, ?> kafka, Collection<String> topics, TopicObserver observer) {
     TopicFollower follower =
-        new TopicFollower(new Following(kafka, topics, observer, System::currentTimeMillis));
+        new TopicFollower(new FollowerSteps(kafka, topics, observer, System::currentTimeMillis));
     startThread("linekeeper-reader", follower::read);
     startThread("linekeeper-timer", () -> follower.untilClosed(follower::keepTime));
     return follower;
@@ -71,11 +71,11 @@ public final class TopicFollower implements AutoCloseable {
     long leftNs = NANOSECONDS.convert(timeout);
     lock.lockInterruptibly();
     try {
-      while (following.isBehind() && leftNs > 0 && failure.get() == null) {
+      while (steps.isBehind() && leftNs > 0 && failure.get() == null) {
         leftNs = caughtUp.awaitNanos(leftNs);
       }
       throwIfFailed();
-      return !following.isBehind();
+      return !steps.isBehind();
     } finally {
       lock.unlock();
     }
@@ -91,7 +91,10 @@ public final class TopicFollower implements AutoCloseable {
     throwIfFailed();
   }
 
-  /** Ends all trust, and stops. The observer may call this too, and then does not wait for it. */
+  /**
+   * Ends all trust, and stops. It waits for the observer to be told, so hold no lock that the
+   * observer takes. The observer may call this too, and then does not wait.
+   */
   @Override
   public void close() {
     closing = true;
@@ -106,19 +109,22 @@ public final class TopicFollower implements AutoCloseable {
 
   private void read() {
     untilClosed(this::readOnce);
-    guarded(() -> locked(() -> following.endTrust(whyClosed())));
-    guarded(following::close);
+    for (String topic : steps.topics()) {
+      guarded(() -> locked(() -> steps.endTrust(topic, whyClosed())));
+    }
+    guarded(() -> locked(steps::endBatch));
+    guarded(steps::close);
     ended.countDown();
   }
 
   private void readOnce() throws InterruptedException {
-    Following.Fetch fetch = following.fetch();
+    FollowerSteps.Fetch fetch = steps.fetch();
     locked(
         () -> {
-          long beforeMs = following.deadlineMs();
-          following.take(fetch);
-          following.settle();
-          if (following.deadlineMs() < beforeMs) {
+          long beforeMs = steps.deadlineMs();
+          steps.take(fetch);
+          steps.settle();
+          if (steps.deadlineMs() < beforeMs) {
             soonerDeadline.signal();
           }
         });
@@ -127,13 +133,13 @@ public final class TopicFollower implements AutoCloseable {
   private void keepTime() throws InterruptedException {
     locked(
         () -> {
-          long waitMs = following.deadlineMs() - System.currentTimeMillis();
+          long waitMs = steps.deadlineMs() - System.currentTimeMillis();
           while (waitMs > 0 && !closing) {
             soonerDeadline.await(Math.min(waitMs, MAX_TIMER_WAIT_MS), MILLISECONDS);
-            waitMs = following.deadlineMs() - System.currentTimeMillis();
+            waitMs = steps.deadlineMs() - System.currentTimeMillis();
           }
           if (!closing) {
-            following.settle();
+            steps.settle();
           }
         });
   }
@@ -158,7 +164,7 @@ public final class TopicFollower implements AutoCloseable {
   private void guarded(Work work) {
     try {
       work.run();
-    } catch (InterruptedException | RuntimeException | Error e) {
+    } catch (Throwable e) {
       closing = true;
       if (failure.compareAndSet(null, e)) {
         Thread thread = Thread.currentThread();

@@ -34,7 +34,7 @@ public final class Trust {
   private final State state;
   private final String detail;
   private final @Nullable TopicStatus status;
-  private final List<Grounds> grounds;
+  private final List<TrustGrounds> grounds;
   private final Set<String> staleBooks;
   private final long validUntil;
 
@@ -46,7 +46,7 @@ public final class Trust {
       State state,
       String detail,
       @Nullable TopicStatus status,
-      List<Grounds> grounds,
+      List<TrustGrounds> grounds,
       Set<String> staleBooks,
       long validUntil) {
     this.topic = topic;
@@ -60,7 +60,7 @@ public final class Trust {
 
   static Trust none(String topic, State state, String detail, @Nullable TopicStatus status) {
     Set<String> stale = status == null ? Set.of() : Set.copyOf(status.staleBooks());
-    return new Trust(topic, state, detail, status, List.of(Grounds.NONE), stale, 0);
+    return new Trust(topic, state, detail, status, List.of(TrustGrounds.NONE), stale, 0);
   }
 
   /** Returns the trust in a topic of which nothing has been read. */
@@ -70,7 +70,7 @@ public final class Trust {
 
   /** Returns whether the row is the provider's, as far as anyone can know. */
   public boolean covers(Row row, long nowMs) {
-    for (Grounds each : grounds) {
+    for (TrustGrounds each : grounds) {
       if (!each.covers(row)) {
         return false;
       }

@@ -201,8 +201,11 @@ public final class TrustFilter<T> {
     batchIsOpen = true;
     try {
       call.run();
-    } catch (RuntimeException e) {
-      thrown = thrown == null ? e : thrown;
+    } catch (Throwable e) {
+      // Other languages throw checked exceptions from anywhere.
+      RuntimeException unchecked =
+          e instanceof RuntimeException same ? same : new IllegalStateException(e);
+      thrown = thrown == null ? unchecked : thrown;
     }
   }
 

@@ -61,7 +61,7 @@ public class TrustedView<T> implements AutoCloseable {
     follower.awaitClosed();
   }
 
-  /** Withdraws everything from the listener, and stops. */
+  /** Withdraws everything from the listener, and stops. Hold no lock that the listener takes. */
   @Override
   public final void close() {
     follower.close();

@@ -150,11 +150,11 @@ final class ConsumersRuleTest {
     reading.row("a", "").row("b", "").live();
     reading.duringChange =
         () -> {
-          throw new IllegalStateException("broken");
+          throw new AssertionError("broken");
         };
 
     assertThat(reading.status("'state':'down'", 0).held).isEmpty();
-    assertThatThrownBy(reading.filter::onTime).hasMessage("broken");
+    assertThatThrownBy(reading.filter::onTime).hasRootCauseMessage("broken");
   }
 
   @Test
@@ -168,6 +168,19 @@ final class ConsumersRuleTest {
     reading.pass(TOMBSTONE_MS).skip().live();
     assertThat(reading.keys()).isEmpty();
     assertThat(reading.topic.mustStartOver(reading.nowMs)).isTrue();
+  }
+
+  @Test
+  void aTopicThatWasMadeAgainIsNotTrustedByTheOldOnesStatus() {
+    reading.topic.onStartOver(reading.topic.rows, reading.nowMs);
+    reading.row("old", "").live();
+
+    reading.topic.rows.start(new TopicIdentity("new", 1, TOMBSTONE_MS), reading.nowMs);
+    reading.topic.onStartOver(reading.topic.rows, reading.nowMs);
+
+    assertThat(reading.row("first", "").lookUp().head().keys()).isEmpty();
+    assertThat(reading.state()).isEqualTo(State.READING);
+    assertThat(reading.row("second", "").live().keys()).containsExactly("first", "second");
   }
 
   @Test

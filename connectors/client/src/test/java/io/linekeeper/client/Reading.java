@@ -21,7 +21,7 @@ final class Reading {
   final List<String> told = new ArrayList<>();
   Runnable duringChange = () -> {};
   final TrustFilter<Row> filter;
-  final FollowedTopic topic;
+  final TopicTrustTracker topic;
   private final TopicObserver observer;
   private long offset;
 
@@ -47,7 +47,7 @@ final class Reading {
         };
     filter = new TrustFilter<>(new TrustedRows.RowRule(lapsed), listener, () -> nowMs);
     observer = new TrustedRows.RowObserver(filter);
-    topic = new FollowedTopic(TOPIC, new TopicProgress("p.status"), observer);
+    topic = new TopicTrustTracker(TOPIC, new TopicProgress("p.status"), observer);
     topic.rows.start(new TopicIdentity(topicId, 1, TOMBSTONE_MS), nowMs);
     topic.statuses.start(new TopicIdentity("other", 1, TOMBSTONE_MS), nowMs);
     topic.statuses.onHeads(new long[] {0}, nowMs);

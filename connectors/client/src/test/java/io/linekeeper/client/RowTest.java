@@ -32,6 +32,14 @@ final class RowTest {
   }
 
   @Test
+  void aNumberThatNoDecimalCanHoldCostsOnlyItself() {
+    Row row = parse("{'key':'a','row':{'odd':1e99999999999,'n':1.50}}");
+
+    assertThat(row.row().get("odd").doubleValue()).isInfinite();
+    assertThat(row.row().get("n").decimalValue()).hasToString("1.50");
+  }
+
+  @Test
   void anExpiryThatCannotBeReadHasPassed() {
     assertThat(parse("{'key':'a','expiresAt':'soon','row':{}}").expiresAt()).isZero();
   }

@@ -71,6 +71,13 @@ final class Changelog<T> {
     }
   }
 
+  /** Retracts everything, since a view that has failed may not have withdrawn it all. */
+  synchronized void onFailure() {
+    wanted.clear();
+    withdrawn.addAll(emitted.keySet());
+    onBatchEnd();
+  }
+
   synchronized void onBatchEnd() {
     due.addAll(withdrawn);
     withdrawn = new HashSet<>();

@@ -113,6 +113,7 @@ final class ViewThread<T> implements Listener<T> {
         watch(opened);
       }
     } catch (InterruptedException | RuntimeException | Error e) {
+      changelog.onFailure();
       failure = e;
       changelog.onBatchEnd();
     }

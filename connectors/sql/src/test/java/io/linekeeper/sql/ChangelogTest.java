@@ -73,6 +73,19 @@ class ChangelogTest {
   }
 
   @Test
+  void aViewThatFailsLeavesTheQueryNothing() throws IOException {
+    put("a", 110);
+    drain();
+    put("waiting", 120);
+    trusted.clear();
+
+    changelog.onFailure();
+
+    assertThat(drain()).containsExactly("-D a 110");
+    assertThat(changelog.isBehind()).isFalse();
+  }
+
+  @Test
   void aChangeToNoColumnOfTheQueryIsNotEmitted() throws IOException {
     put("a", 110);
     drain();

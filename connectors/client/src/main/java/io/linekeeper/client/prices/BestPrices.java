@@ -115,8 +115,11 @@ public final class BestPrices implements Listener<Price> {
       if (!Objects.equals(before, after)) {
         listener.onChange(before, after);
       }
-    } catch (RuntimeException e) {
-      thrown = thrown == null ? e : thrown;
+    } catch (Throwable e) {
+      // Other languages throw checked exceptions from anywhere.
+      RuntimeException unchecked =
+          e instanceof RuntimeException same ? same : new IllegalStateException(e);
+      thrown = thrown == null ? unchecked : thrown;
     }
   }
 }

@@ -29,7 +29,7 @@ public record HeldPrice(Price price, Row row, List<Row> inputs) {
         return Standing.UNTRUSTED;
       }
     }
-    if (trust.isStale(row)) {
+    if (trust.isStale(row) || trust.staleBooks().contains(price.book())) {
       return Standing.STALE_BOOK;
     }
     if (nowMs >= expiresAt()) {

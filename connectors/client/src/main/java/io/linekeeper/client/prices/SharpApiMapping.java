@@ -89,7 +89,7 @@ public final class SharpApiMapping implements PriceMapping {
     String currency = IN_POUNDS.contains(slug) ? "GBP" : "USD";
     PriceBuilder price =
         new PriceBuilder(book)
-            .inPlay(isInPlay(row))
+            .inPlay(row.path("is_live").booleanValue())
             .line(number(row.path("line")))
             .main(main(row))
             .american(number(american))
@@ -99,6 +99,10 @@ public final class SharpApiMapping implements PriceMapping {
                 requireNonNullElse(text(row.path("size_currency")), currency))
             .offerableAs(input.row())
             .names(names(row));
+    if (row.path("is_stale_pregame_price").booleanValue()) {
+      // Left over from before the start, it would beat every live price and cannot be had.
+      price.offerable(false, null);
+    }
     String type = word(row, "market_type");
     String prefix = prefixOf(type);
     price.period(period(type, prefix, word(row, "market_segment")));
@@ -154,11 +158,6 @@ public final class SharpApiMapping implements PriceMapping {
 
   private static boolean beginsWithDigit(String type) {
     return !type.isEmpty() && Character.isDigit(type.charAt(0));
-  }
-
-  /** A price that a book has left over from before the start would beat every live one. */
-  private static boolean isInPlay(JsonNode row) {
-    return row.path("is_live").booleanValue() && !row.path("is_stale_pregame_price").booleanValue();
   }
 
   /** SharpAPI sets both flags to false on a row that it has not classified. */

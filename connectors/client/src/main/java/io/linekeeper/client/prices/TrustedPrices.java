@@ -105,7 +105,7 @@ public final class TrustedPrices implements AutoCloseable {
     view.awaitClosed();
   }
 
-  /** Withdraws everything from the listener, and stops. */
+  /** Withdraws everything from the listener, and stops. Hold no lock that the listener takes. */
   @Override
   public void close() {
     view.close();

@@ -45,7 +45,8 @@ public final class Values {
 
   /** Returns a number of a sane size, with no trailing zeros after its point. */
   public static @Nullable BigDecimal number(JsonNode value) {
-    return value.isNumber() ? sane(value.decimalValue()) : null;
+    // A row has a double only for a number that no decimal can hold.
+    return value.isNumber() && !value.isDouble() ? sane(value.decimalValue()) : null;
   }
 
   /**

@@ -172,7 +172,16 @@ class VocabularyTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"1e999999999", "-1e999999999", "1e-999999999", "1e2147483647", "'x'", "[1]"})
+      strings = {
+        "1e999999999",
+        "-1e999999999",
+        "1e-999999999",
+        "1e2147483647",
+        "1e99999999999",
+        "1e-99999999999",
+        "'x'",
+        "[1]"
+      })
   void aNumberThatCannotBeWrittenOutIsNoValue(String number) {
     Price sharp =
         fed.odds(

@@ -6,6 +6,8 @@ import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.local.LocalException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A command that prints from one of the client's views. */
 abstract class ViewCommand extends Subcommand {
@@ -13,6 +15,8 @@ abstract class ViewCommand extends Subcommand {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private static final long CHECK_MS = 200;
+
+  private final Set<String> everRead = ConcurrentHashMap.newKeySet();
 
   /** A view of rows or of prices. */
   interface View {
@@ -42,7 +46,12 @@ abstract class ViewCommand extends Subcommand {
 
   /** Says on standard error what a topic's trust leaves out, if anything. */
   final void warnUnlessLive(Trust trust) {
-    if (trust.state() != Trust.State.LIVE && trust.state() != Trust.State.READING) {
+    // Every topic is being read at first.
+    boolean first = trust.state() == Trust.State.READING && !everRead.contains(trust.topic());
+    if (!first) {
+      everRead.add(trust.topic());
+    }
+    if (trust.state() != Trust.State.LIVE && !first) {
       terminal()
           .warn(
               trust + (trust.validUntil() == 0 ? " No row is trusted." : " Rows may be missing."));

@@ -13,9 +13,12 @@ import io.linekeeper.local.e2e.EndToEnd;
 import io.linekeeper.local.e2e.Route;
 import io.linekeeper.local.e2e.Scenario;
 import io.linekeeper.local.sql.WrittenTopic;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
@@ -104,7 +107,7 @@ class ClientIT {
                 List.of(topic.name),
                 (Row before, Row after) -> {
                   listener.onChange(before, after);
-                  throw new IllegalArgumentException("The test fails the listener");
+                  ExceptionUtils.rethrow(new IOException("The test fails the listener"));
                 })) {
       topic.put("a", 1);
       topic.put("b", 1);
@@ -113,6 +116,28 @@ class ClientIT {
       assertThatThrownBy(view::awaitClosed).hasRootCauseMessage("The test fails the listener");
       assertThat(listener.rows).isEmpty();
       assertThat(view.all()).isEmpty();
+    }
+  }
+
+  @Test
+  void aListenerMayCloseItsView(Scenario scenario) throws Exception {
+    CompletableFuture<TrustedRows> opened = new CompletableFuture<>();
+    try (WrittenTopic topic = new WrittenTopic(scenario);
+        TrustedRows view =
+            TrustedRows.open(
+                kafka(scenario),
+                List.of(topic.name),
+                (Row before, Row after) -> {
+                  listener.onChange(before, after);
+                  opened.join().close();
+                })) {
+      opened.complete(view);
+      topic.put("a", 1);
+      topic.status("live", HOUR_MS);
+
+      view.awaitClosed();
+      assertThat(listener.rows).isEmpty();
+      assertThat(view.trust(topic.name).detail()).contains("closed");
     }
   }
 

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.linekeeper.client.Row;
 import io.linekeeper.client.TrustedRows;
+import io.linekeeper.client.prices.Price;
+import io.linekeeper.client.prices.TrustedPrices;
 import io.linekeeper.local.cli.Background;
 import io.linekeeper.local.cli.Outcome;
 import io.linekeeper.local.deployment.Program;
@@ -28,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -77,6 +80,10 @@ class ConsumersIT {
   private final List<Told> consumers = new ArrayList<>();
   private final Map<String, JsonNode> printedRows = new HashMap<>();
   private int printedLines;
+
+  /** By source key, the American odds of the main prices that a listener holds. */
+  private final Map<String, Integer> prices = new ConcurrentHashMap<>();
+
   private Scenario scenario;
   private List<Mirror> mirrors;
   private Path file;
@@ -94,6 +101,7 @@ class ConsumersIT {
       scenario.watchAfresh();
       HeldRows listener = new HeldRows();
       try (TrustedRows view = TrustedRows.open(kafka(), topics(), listener);
+          TrustedPrices ignoredPrices = TrustedPrices.open(kafka(), topics(), this::onPrice);
           Background firstJob = run("at-least-once")) {
         OutsideProject desk = OutsideProject.build(scenario.folder());
         for (Mirror mirror : mirrors) {
@@ -177,6 +185,7 @@ class ConsumersIT {
     }
     await("the last status to run out").until(() -> mirrors.stream().noneMatch(Mirror::isTrusted));
     assertThat(view.all()).isEmpty();
+    await("the prices to go").until(prices::isEmpty);
     for (Told consumer : consumers) {
       long nowMs = System.currentTimeMillis();
       await(consumer.who + " to let go").until(() -> consumer.look().isEmpty());
@@ -189,6 +198,33 @@ class ConsumersIT {
     for (Told consumer : consumers) {
       await(consumer.who + " to hold all of " + consumer.mirror.topic())
           .until(() -> judges.get(consumer.mirror).isWhole(consumer.look()));
+    }
+    Map<String, Integer> open = new HashMap<>();
+    for (Mirror mirror : mirrors) {
+      mirror
+          .feed()
+          .provider()
+          .table(mirror.channel())
+          .forEach(
+              (key, row) -> {
+                JsonNode price =
+                    row.has("odds_american") ? row.get("odds_american") : row.path("price");
+                if (price.isNumber()
+                    && row.path("is_active").asBoolean(true)
+                    && row.path("statusId").asInt(1) == 1
+                    && !row.path("disabled").asBoolean()
+                    && !row.path("is_stale_pregame_price").asBoolean()) {
+                  open.put(key, price.asInt());
+                }
+              });
+    }
+    await("every open price").untilAsserted(() -> assertThat(prices).isEqualTo(open));
+  }
+
+  private void onPrice(Price before, Price after) {
+    Price either = after == null ? before : after;
+    if (either.key().equals(either.sourceKey())) {
+      prices.compute(either.key(), (key, old) -> after == null ? null : after.american());
     }
   }
 

@@ -4,14 +4,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows one status trusts: the consumer's rule, but for time and offsets. */
-record Grounds(boolean live, Set<String> scopes, long freshSince) {
-  static final Grounds NONE = new Grounds(false, Set.of(), 0);
-  private static final Grounds LIVE = new Grounds(true, Set.of(), 0);
+record TrustGrounds(boolean live, Set<String> scopes, long freshSince) {
+  static final TrustGrounds NONE = new TrustGrounds(false, Set.of(), 0);
+  private static final TrustGrounds LIVE = new TrustGrounds(true, Set.of(), 0);
 
-  static Grounds of(TopicStatus status) {
+  static TrustGrounds of(TopicStatus status) {
     return switch (status.state()) {
       case "live" -> LIVE;
-      case "syncing" -> new Grounds(false, Set.copyOf(status.liveScopes()), status.freshSince());
+      case "syncing" ->
+          new TrustGrounds(false, Set.copyOf(status.liveScopes()), status.freshSince());
       default -> NONE;
     };
   }

@@ -5,7 +5,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Sets a data topic's statuses against what has been read of it, and tells the observer. */
-final class FollowedTopic {
+final class TopicTrustTracker {
   final TopicProgress rows;
 
   /** Shared by the topics of one prefix. */
@@ -14,6 +14,10 @@ final class FollowedTopic {
   private final TopicObserver observer;
   private StatusChain chain;
   private Trust told;
+
+  /** The log that was last read. */
+  private @Nullable TopicIdentity read;
+
   private long toldAtMs;
 
   /** Whether the job has trusted nothing at some time since this reading first came to trust. */
@@ -21,7 +25,7 @@ final class FollowedTopic {
 
   private boolean everTrusted;
 
-  FollowedTopic(String topic, TopicProgress statuses, TopicObserver observer) {
+  TopicTrustTracker(String topic, TopicProgress statuses, TopicObserver observer) {
     this.rows = new TopicProgress(topic);
     this.statuses = statuses;
     this.observer = observer;
@@ -40,7 +44,9 @@ final class FollowedTopic {
       chain = new StatusChain(rows.name());
       tell(nowMs);
     } else if (which == rows) {
-      chain.unanchor();
+      TopicIdentity next = rows.identity();
+      chain.unanchor(next != null && read != null && !read.isSameLog(next));
+      read = next == null ? read : next;
       interrupted = false;
       everTrusted = false;
       tell(nowMs);

@@ -13,12 +13,14 @@ import java.util.concurrent.CompletionException;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The steps of a {@link TopicFollower}. Its reading thread calls {@link #fetch}, which may wait for
  * Kafka, with no lock. All else runs under the follower's lock, and never waits for Kafka.
  */
-final class Following implements AutoCloseable {
+final class FollowerSteps implements AutoCloseable {
   private static final Pattern DATA_TOPIC = Pattern.compile("([\\w.-]+)\\.[\\w-]+\\.[\\w-]+");
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration POLL_DURING_LOOKUP = Duration.ofMillis(5);
@@ -47,7 +49,7 @@ final class Following implements AutoCloseable {
   private final LongSupplier clock;
   private final KafkaReader reader;
   private final TopicLookup lookup;
-  private final Map<String, FollowedTopic> topics = new LinkedHashMap<>();
+  private final Map<String, TopicTrustTracker> topics = new LinkedHashMap<>();
 
   /** Of the data topics and the status topics, by name. */
   private final Map<String, TopicProgress> logs = new HashMap<>();
@@ -56,7 +58,8 @@ final class Following implements AutoCloseable {
   private long askedAtMs;
   private long deadlineMs = Long.MAX_VALUE;
 
-  Following(Map<?, ?> kafka, Collection<String> names, TopicObserver observer, LongSupplier clock) {
+  FollowerSteps(
+      Map<?, ?> kafka, Collection<String> names, TopicObserver observer, LongSupplier clock) {
     this.observer = observer;
     this.clock = clock;
     if (names.isEmpty()) {
@@ -64,7 +67,7 @@ final class Following implements AutoCloseable {
     }
     for (String name : names) {
       TopicProgress statuses = logs.computeIfAbsent(statusTopicOf(name), TopicProgress::new);
-      topics.put(name, new FollowedTopic(name, statuses, observer));
+      topics.put(name, new TopicTrustTracker(name, statuses, observer));
     }
     topics.values().forEach(topic -> logs.put(topic.rows.name(), topic.rows));
     Map<String, Object> settings = new HashMap<>();
@@ -94,7 +97,7 @@ final class Following implements AutoCloseable {
       records = reader.poll(answers.isEmpty() ? POLL : POLL_DURING_LOOKUP);
       Map<TopicProgress, long[]> heads = new HashMap<>();
       long nowMs = clock.getAsLong();
-      for (FollowedTopic topic : topics.values()) {
+      for (TopicTrustTracker topic : topics.values()) {
         if (topic.isWaiting(nowMs)) {
           heads.computeIfAbsent(topic.rows, reader::heads);
           heads.computeIfAbsent(topic.statuses, reader::heads);
@@ -111,9 +114,9 @@ final class Following implements AutoCloseable {
     if (answers.isEmpty()
         && pauseMs >= MIN_LOOKUP_PAUSE_MS
         && (pauseMs >= MAX_LOOKUP_PAUSE_MS
-            || topics.values().stream().anyMatch(FollowedTopic::needsLookup))) {
+            || topics.values().stream().anyMatch(TopicTrustTracker::needsLookup))) {
       askedAtMs = nowMs;
-      topics.values().forEach(FollowedTopic::onLookupStart);
+      topics.values().forEach(TopicTrustTracker::onLookupStart);
       answers = lookup.start(logs.keySet(), nowMs);
     }
   }
@@ -147,7 +150,7 @@ final class Following implements AutoCloseable {
     for (TopicPartition partition : records.partitions()) {
       if (!topics.containsKey(partition.topic())) {
         for (ConsumerRecord<String, byte[]> record : records.records(partition)) {
-          FollowedTopic topic = topics.get(record.key());
+          TopicTrustTracker topic = topics.get(record.key());
           if (topic != null && topic.statuses.name().equals(partition.topic())) {
             TopicStatus status =
                 TopicStatus.parse(record.key(), record.value(), record.timestamp());
@@ -162,7 +165,7 @@ final class Following implements AutoCloseable {
 
   private void takeRows(ConsumerRecords<String, byte[]> records) {
     for (TopicPartition partition : records.partitions()) {
-      FollowedTopic topic = topics.get(partition.topic());
+      TopicTrustTracker topic = topics.get(partition.topic());
       if (topic != null) {
         for (ConsumerRecord<String, byte[]> record : records.records(partition)) {
           long nowMs = clock.getAsLong();
@@ -202,11 +205,11 @@ final class Following implements AutoCloseable {
     answers = Map.of();
     topics.values().stream()
         .filter(topic -> same.contains(topic.rows))
-        .forEach(FollowedTopic::onSameTopic);
+        .forEach(TopicTrustTracker::onSameTopic);
   }
 
   private void advance(Set<TopicProgress> atHead) {
-    for (FollowedTopic topic : topics.values()) {
+    for (TopicTrustTracker topic : topics.values()) {
       if (topic.mustStartOver(clock.getAsLong())) {
         startOver(topic.rows, topic.rows.identity());
       } else if (atHead.contains(topic.statuses)) {
@@ -217,11 +220,15 @@ final class Following implements AutoCloseable {
 
   /** The next lookup starts the topics again. */
   private void giveUp(KafkaException failure) {
+    Set<String> spoiled = logs.keySet();
+    if (failure instanceof InvalidOffsetException cut) {
+      spoiled = cut.partitions().stream().map(TopicPartition::topic).collect(Collectors.toSet());
+    } else if (failure instanceof TopicAuthorizationException refused) {
+      spoiled = refused.unauthorizedTopics();
+    }
     for (TopicProgress log : logs.values()) {
-      if (!(failure instanceof InvalidOffsetException cut)) {
-        log.setReadProblem(sentence(log, failure));
-        startOver(log, null);
-      } else if (cut.partitions().stream().anyMatch(one -> one.topic().equals(log.name()))) {
+      if (spoiled.contains(log.name())) {
+        log.setReadProblem(failure instanceof InvalidOffsetException ? "" : sentence(log, failure));
         startOver(log, null);
       }
     }
@@ -245,7 +252,7 @@ final class Following implements AutoCloseable {
   }
 
   private void tellTrust() {
-    for (FollowedTopic topic : topics.values()) {
+    for (TopicTrustTracker topic : topics.values()) {
       topic.tell(clock.getAsLong());
       deadlineMs = Math.min(deadlineMs, topic.changesAtMs());
     }
@@ -254,7 +261,7 @@ final class Following implements AutoCloseable {
   /** Ends what has expired, and the observer's run of calls. */
   void settle() {
     long nextMs = Long.MAX_VALUE;
-    for (FollowedTopic topic : topics.values()) {
+    for (TopicTrustTracker topic : topics.values()) {
       long nowMs = clock.getAsLong();
       if (nowMs >= topic.changesAtMs()) {
         topic.tell(nowMs);
@@ -270,12 +277,19 @@ final class Following implements AutoCloseable {
   }
 
   boolean isBehind() {
-    return topics.values().stream().anyMatch(FollowedTopic::isBehind);
+    return topics.values().stream().anyMatch(TopicTrustTracker::isBehind);
   }
 
-  /** No other step may follow. */
-  void endTrust(String why) {
-    topics.values().forEach(topic -> topic.close(why));
+  Set<String> topics() {
+    return topics.keySet();
+  }
+
+  /** Only {@link #endBatch} may follow. */
+  void endTrust(String topic, String why) {
+    Objects.requireNonNull(topics.get(topic)).close(why);
+  }
+
+  void endBatch() {
     observer.onTime(clock.getAsLong());
   }
 
