@@ -152,11 +152,14 @@ final class GridPage {
         }
       }
     }
+    Function<HeldPrice, String> name =
+        held -> names.getOrDefault(held.price().book(), unnamed(held.price()));
     return samples.values().stream()
-        .map(held -> book(held, names.getOrDefault(held.price().book(), unnamed(held.price()))))
         .sorted(
-            Comparator.comparing(View.Book::name, String.CASE_INSENSITIVE_ORDER)
-                .thenComparing(View.Book::id))
+            Comparator.comparing((HeldPrice held) -> !kindOf(held.price()).isEmpty())
+                .thenComparing(name, String.CASE_INSENSITIVE_ORDER)
+                .thenComparing(held -> GridRow.columnOf(held.price())))
+        .map(held -> book(held, name.apply(held)))
         .toList();
   }
 
@@ -164,19 +167,22 @@ final class GridPage {
     return Words.of(price.book().replace(price.provider() + ":", "Book "));
   }
 
+  /** Empty for a book whose prices can be best. */
+  private static String kindOf(Price price) {
+    return switch (Book.Kind.valueOf(price.bookKind().toUpperCase(Locale.ROOT))) {
+      case SPORTSBOOK, EXCHANGE -> "";
+      case UNKNOWN -> "unlisted";
+      default -> price.bookKind();
+    };
+  }
+
   private View.Book book(HeldPrice held, String name) {
     Price price = held.price();
-    boolean competes =
-        Stream.of(Book.Kind.SPORTSBOOK, Book.Kind.EXCHANGE)
-            .anyMatch(kind -> kind.word().equals(price.bookKind()));
     return new View.Book(
         GridRow.columnOf(price),
         name,
         indexes.size() > 1 ? price.feed() : "",
-        Words.join(
-            " · ",
-            quiet.test(held) ? "quiet" : "",
-            competes ? "" : price.bookKind() + ": never best"));
+        Words.join(" · ", quiet.test(held) ? "quiet" : "", kindOf(price)));
   }
 
   /** Minor markets are shown when asked for, or where a game has no others. */

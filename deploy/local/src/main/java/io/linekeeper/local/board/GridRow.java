@@ -82,6 +82,7 @@ record GridRow(Line line, @Nullable String rung, List<HeldPrice> prices) {
         market.name(),
         market.isMain(),
         line.selection(game),
+        Objects.toString(rung, ""),
         line.inPlay(),
         line.isHandicap(),
         contest

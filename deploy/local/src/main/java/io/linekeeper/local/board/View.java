@@ -86,6 +86,7 @@ record View(
 
   /**
    * @param main whether the market is the full game's moneyline, spread or total
+   * @param rung the points of a row in a ladder, or empty
    * @param handicap whether the points are written with a sign
    * @param cells one for each of the grid's books; null where the book has no price
    */
@@ -94,6 +95,7 @@ record View(
       String market,
       boolean main,
       String selection,
+      String rung,
       boolean inPlay,
       boolean handicap,
       @Nullable Best best,

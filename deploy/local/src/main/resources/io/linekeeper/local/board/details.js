@@ -2,7 +2,7 @@
 
 import { want, wanted } from "./address.js";
 import { element, find, repeat, setText } from "./dom.js";
-import { joined, sentences, timeOfDay } from "./format.js";
+import { dateAndTime, joined, sentences, timeOfDay } from "./format.js";
 
 const dialog = find("dialog");
 let shownId = "";
@@ -42,7 +42,7 @@ function drawFacts({ title, facts }) {
   const create = () => element("div", "", element("dt"), element("dd"));
   repeat(find("dialog dl"), facts, create, (node, { name, text, atMs, verbatim }) => {
     setText(node.firstChild, name);
-    setText(node.lastChild, atMs ? new Date(atMs).toLocaleString("en-GB") : text);
+    setText(node.lastChild, atMs ? dateAndTime(atMs) : text);
     node.classList.toggle("verbatim", Boolean(verbatim));
   });
 }

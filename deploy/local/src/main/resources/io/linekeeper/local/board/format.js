@@ -7,6 +7,7 @@ function times(options) {
 
 export const timeOfDay = times({ second: "2-digit" });
 export const timeWithZone = times({ second: "2-digit", timeZoneName: "short" });
+export const dateAndTime = times({ day: "numeric", month: "short", second: "2-digit", timeZoneName: "short" });
 export const dayAndTime = times({ weekday: "short", day: "numeric", month: "short" });
 
 export const count = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 }).format;

@@ -4,7 +4,7 @@ import { queryOf, want, wanted } from "./address.js";
 import { createBest, createCell, drawBest, drawCell } from "./cell.js";
 import { fitColumns } from "./columns.js";
 import { element, find, repeat, setAttributes, setState, setText, span } from "./dom.js";
-import { count, counted, dayAndTime, joined, sentences } from "./format.js";
+import { count, counted, dayAndTime, joined, sentences, signed } from "./format.js";
 
 let shownPage = 1;
 let lastPage = 1;
@@ -126,7 +126,7 @@ function drawGame(body, game, books, lost) {
     row.classList.toggle("first", above?.market !== line.market || above.inPlay !== line.inPlay);
     row.classList.toggle("minor", !line.main || market !== line.market);
     setText(label.firstChild.firstChild, market);
-    setText(label.firstChild.lastChild, line.selection);
+    setText(label.firstChild.lastChild, sentences(line.selection, line.handicap ? signed(line.rung) : line.rung));
     drawBest(best, lost ? null : line.best, line.handicap);
     const cells = books.map(({ id }, column) => ({ id, quote: line.cells[column] }));
     repeat(row, cells, createCell, (cell, { quote }) => drawCell(cell, quote, line.handicap, lost));

@@ -9,6 +9,12 @@ const UNHEARD = ["expired", "unknown", "reading"];
 
 export const isMending = (topic) => ["syncing", "reading"].includes(topic.state);
 
+/** Most reconnects are over by then. */
+const PASSING_MS = 10000;
+
+const isStuck = (topic, now) =>
+  topic.state === "halted" || (topic.state !== "live" && !isMending(topic) && now - topic.since > PASSING_MS);
+
 const createRow = ({ id }) =>
   element(
     "tr",
@@ -25,7 +31,7 @@ const createRow = ({ id }) =>
 export function drawTopics({ topics, now, windowMs }) {
   const section = find("#topics");
   setVariables(section, { topics: topics.length });
-  section.classList.toggle("troubled", topics.some((topic) => topic.state !== "live" && !isMending(topic)));
+  section.classList.toggle("troubled", topics.some((topic) => isStuck(topic, now)));
   const rows = topics.map((topic) => ({ ...topic, id: topic.name }));
   repeat(find("#topics tbody"), rows, createRow, (row, topic) => {
     const [, verdict, since, why, history, frame, rate] = row.children;

@@ -86,14 +86,12 @@ class GridPageTest {
   }
 
   @Test
-  void aModelIsShownButNeverBest() {
+  void aModelIsShownLastAndIsNeverBest() {
     putLine("1", "'marketSourceId':49,'price':150", "'betTypeId':1,'sideIndex':0");
     putLine("2", "'price':120", "'betTypeId':1,'sideIndex':0");
 
-    assertThat(page("").books())
-        .extracting(View.Book::note)
-        .containsExactly("model: never best", "");
-    assertThat(cells(page(""))).extracting(View.Cell::best).containsExactly(false, true);
+    assertThat(page("").books()).extracting(View.Book::note).containsExactly("", "model");
+    assertThat(cells(page(""))).extracting(View.Cell::best).containsExactly(true, false);
   }
 
   @Test
@@ -107,6 +105,7 @@ class GridPageTest {
     assertThat(cells(page("market=Spread,+all+lines")))
         .extracting(cell -> cell.points() + " " + cell.price() + " " + cell.best())
         .containsExactly("-9.5 200 true", "-4.5 -110 false", "-4.5 -102 true");
+    assertThat(first(page("market=Spread,+all+lines")).rung()).isEqualTo("-9.5");
   }
 
   @Test

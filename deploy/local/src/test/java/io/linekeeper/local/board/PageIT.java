@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -92,6 +93,7 @@ class PageIT {
     sees(TITLES, all -> all.containsOnlyOnce(MATCHED));
     seesWhole("#key li", "best price", "rose", "fell", "quiet book", "not trusted");
 
+    sees(".cell .price", all -> all.startsWith("+180"));
     Slate.moneyline(job, "betmgm", "away", 190);
 
     sees(".cell[data-move=up]:not(.top) .price", all -> all.containsExactly("+190"));
@@ -244,6 +246,22 @@ class PageIT {
     sees("dialog[open]", ListAssert::isEmpty);
   }
 
+  @Test
+  void theStatusTellsWhatCameOfAnAuditAndAChore() {
+    String request =
+        "{'feed':'nba-odds','channel':'ev','scope':'','id':'%s','purpose':'%1$s','requestedAt':%d}";
+    String outcomes = "#repairs li:nth-child(-n + 2) .corner";
+    open(Width.DESKTOP, "");
+    long askedMs = System.currentTimeMillis();
+    job.write("repairs", "nba-odds", request.formatted("audit", askedMs));
+    job.write("repairs", "nba-odds", request.formatted("chore", askedMs));
+    sees(outcomes, all -> all.containsExactly("asked", "asked"));
+
+    job.status("nba-odds.ev", "live", "'doubts':2,'auditedAt':" + askedMs);
+
+    sees(outcomes, all -> all.containsExactly("doubts", "compared"));
+  }
+
   @AtBothWidths
   void aRequestForAnUnknownFeedIsNoHealthyFeedsReject(Width width) {
     open(width, "");
@@ -333,6 +351,16 @@ class PageIT {
       seesWhole("#problem", "does not exist");
       sees(".empty", all -> all.hasSize(4).allMatch(text -> text.matches("(?i).*not known.*")));
     }
+  }
+
+  @Test
+  void aTopicIsSaidToHaveNoPricesOnlyOnceItHasBeenRead() {
+    open(Width.DESKTOP, "?feed=nfl-odds");
+    sees("#grid .empty", all -> all.containsExactly("There are no prices."));
+
+    job.status("nfl-odds.odds", "live", "'owner':'second','endOffsets':[7]");
+
+    sees("#grid .empty", all -> all.containsExactly("Reading the prices…"));
   }
 
   @AtBothWidths
