@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -71,6 +72,9 @@ final class FollowerSteps implements AutoCloseable {
     }
     topics.values().forEach(topic -> logs.put(topic.rows.name(), topic.rows));
     Map<String, Object> settings = new HashMap<>();
+    if (kafka instanceof Properties layered) {
+      layered.stringPropertyNames().forEach(name -> settings.put(name, layered.getProperty(name)));
+    }
     kafka.forEach((name, value) -> settings.put(String.valueOf(name), value));
     reader = new KafkaReader(settings);
     try {

@@ -131,6 +131,7 @@ public final class Trust {
 
   @Override
   public String toString() {
-    return (topic + " is " + state.name().toLowerCase(Locale.ROOT) + ". " + detail).strip();
+    String text = (topic + " is " + state.name().toLowerCase(Locale.ROOT) + ". " + detail).strip();
+    return text.endsWith(".") ? text : text + ".";
   }
 }

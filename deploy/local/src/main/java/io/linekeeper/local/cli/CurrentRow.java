@@ -22,6 +22,10 @@ final class CurrentRow implements TopicObserver {
   // The follower's threads write these.
   private @Nullable Row row;
   private boolean foreign;
+
+  /** The row of which the key names a part, as an alternate's price does. */
+  private @Nullable String wholeKey;
+
   private Trust trust;
 
   private CurrentRow(String topic, String key) {
@@ -45,6 +49,8 @@ final class CurrentRow implements TopicObserver {
     if (changed.equals(key)) {
       row = next;
       foreign = false;
+    } else if (key.startsWith(changed + "@")) {
+      wholeKey = next == null ? null : changed;
     }
   }
 
@@ -56,6 +62,7 @@ final class CurrentRow implements TopicObserver {
   @Override
   public synchronized void onStartOver(String topic) {
     onRecord(topic, key, null, 0);
+    wholeKey = null;
   }
 
   @Override
@@ -71,7 +78,8 @@ final class CurrentRow implements TopicObserver {
         "Status", (trust.state().name().toLowerCase(Locale.ROOT) + "  " + why()).strip());
     terminal.label("Trusted", trusted(nowMs));
     if (row != null && row.envelope().has("offerable")) {
-      terminal.label("Offerable", offer(row, nowMs));
+      boolean hasLadder = !row.row().path("alternateLines").isEmpty();
+      terminal.label("Offerable", offer(row, nowMs) + (hasLadder ? " (the main line only)" : ""));
     }
   }
 
@@ -85,6 +93,9 @@ final class CurrentRow implements TopicObserver {
     boolean live = trust.isComplete(null, nowMs);
     if (foreign) {
       return "no: someone else wrote the key's last record";
+    }
+    if (row == null && wholeKey != null) {
+      return "it is no row, but may be a price of the row " + wholeKey + ". Explain that key.";
     }
     if (row == null) {
       return live

@@ -54,9 +54,15 @@ public final class Linekeeper {
 
   public static void main(String[] args) {
     // Not System.out, which hides a closed pipe and encodes by the locale.
-    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    StandardOutput stream = new StandardOutput();
+    PrintWriter out = new PrintWriter(stream, false, UTF_8);
     PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-    System.exit(execute(out, err, args));
+    int code = execute(out, err, args);
+    if (stream.failure() != null) {
+      err.println("The output could not be written: " + stream.failure() + ".");
+      code = Math.max(code, ExitCode.SOFTWARE);
+    }
+    System.exit(code);
   }
 
   /** Runs one command, and returns its exit code. */
@@ -81,7 +87,10 @@ public final class Linekeeper {
 
   private static int refuseUsage(ParameterException e) {
     CommandLine command = e.getCommandLine();
-    String problem = String.valueOf(e.getMessage()).replaceAll("(?<![.?])$", ".");
+    String problem =
+        String.valueOf(e.getMessage())
+            .replace("option option", "option")
+            .replaceAll("(?<![.?])$", ".");
     if (e instanceof UnmatchedArgumentException unmatched) {
       String word = unmatched.getUnmatched().get(0);
       if (unmatched.isUnknownOption()) {

@@ -64,6 +64,7 @@ final class PricesCommand extends ViewCommand {
 
   @Override
   public Integer call() throws InterruptedException {
+    checkHeartbeat(follow);
     JobConfig loaded = arguments.load();
     List<String> topics = topics(loaded);
     BookOverrides overrides = books.overrides();
@@ -74,7 +75,8 @@ final class PricesCommand extends ViewCommand {
     try (TrustedPrices prices =
         TrustedPrices.open(config.kafka().clientProperties(), topics, overrides, listener())) {
       if (follow) {
-        followUntilUnread(timeout -> noteOnceCaughtUp(prices, timeout));
+        followUntilUnread(
+            timeout -> noteOnceCaughtUp(prices, timeout), () -> topics.stream().map(prices::trust));
       } else {
         catchUp(timeout -> noteOnceCaughtUp(prices, timeout));
         topics.forEach(topic -> warnOf(prices.trust(topic)));

@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -60,6 +61,7 @@ final class TableCommand extends ViewCommand {
 
   @Override
   public Integer call() throws InterruptedException {
+    checkHeartbeat(follow && trusted);
     JobConfig loaded = arguments.load();
     Feed feed = arguments.feed(loaded, feedName);
     TopicId topic = arguments.topic(feed, channel);
@@ -111,7 +113,7 @@ final class TableCommand extends ViewCommand {
             TrustedRows.Lapsed.KEEP,
             follow ? printer : (before, after) -> {})) {
       if (follow) {
-        followUntilUnread(rows::awaitCaughtUp);
+        followUntilUnread(rows::awaitCaughtUp, () -> Stream.of(rows.trust(name)));
       } else {
         catchUp(rows::awaitCaughtUp);
         warnUnlessLive(rows.trust(name));

@@ -6,8 +6,11 @@ import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.local.LocalException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import picocli.CommandLine.Option;
 
 /** A command that prints from one of the client's views. */
 abstract class ViewCommand extends Subcommand {
@@ -16,7 +19,16 @@ abstract class ViewCommand extends Subcommand {
 
   private static final long CHECK_MS = 200;
 
-  private final Set<String> everRead = ConcurrentHashMap.newKeySet();
+  @Option(
+      names = "--heartbeat",
+      description =
+          "With --follow, also print {\"validUntil\":EPOCH-MS}. Trust nothing once the last has passed.")
+  private boolean heartbeat;
+
+  /** By topic, the last thing that was said of it. */
+  private final Map<String, String> warned = new ConcurrentHashMap<>();
+
+  private volatile boolean ended;
 
   /** A view of rows or of prices. */
   interface View {
@@ -35,26 +47,45 @@ abstract class ViewCommand extends Subcommand {
     }
   }
 
-  /** Returns once nobody reads the output, as after {@code head}. */
-  final void followUntilUnread(View view) throws InterruptedException {
-    while (terminal().flush()) {
-      // This also throws if the view has failed.
-      view.awaitCaughtUp(Duration.ZERO);
-      Thread.sleep(CHECK_MS);
+  /** Refuses a heartbeat with nothing to follow. */
+  final void checkHeartbeat(boolean follow) {
+    if (heartbeat && !follow) {
+      throw misuse("--heartbeat needs --follow, and for table --trusted too.");
     }
   }
 
-  /** Says on standard error what a topic's trust leaves out, if anything. */
-  final void warnUnlessLive(Trust trust) {
-    // Every topic is being read at first.
-    boolean first = trust.state() == Trust.State.READING && !everRead.contains(trust.topic());
-    if (!first) {
-      everRead.add(trust.topic());
+  /** Returns once nobody reads the output, as after {@code head}. */
+  final void followUntilUnread(View view, Supplier<Stream<Trust>> trusts)
+      throws InterruptedException {
+    long toldMs = -1;
+    while (terminal().flush()) {
+      // It waits for the listener, so all that these trusts leave out has been withdrawn by then.
+      long untilMs =
+          trusts.get().mapToLong(Trust::validUntil).filter(ms -> ms != 0).min().orElse(0);
+      view.awaitCaughtUp(Duration.ZERO);
+      if (heartbeat && untilMs != toldMs) {
+        terminal().buffer("{\"validUntil\":" + untilMs + "}");
+        toldMs = untilMs;
+      } else {
+        Thread.sleep(CHECK_MS);
+      }
     }
-    if (trust.state() != Trust.State.LIVE && !first) {
-      terminal()
-          .warn(
-              trust + (trust.validUntil() == 0 ? " No row is trusted." : " Rows may be missing."));
+    ended = true;
+  }
+
+  /** Says on standard error what a topic's trust leaves out, and when that is over. */
+  final void warnUnlessLive(Trust trust) {
+    String last = warned.get(trust.topic());
+    // Every topic is being read at first.
+    if (ended || (last == null && trust.state() == Trust.State.READING)) {
+      return;
+    }
+    boolean live = trust.state() == Trust.State.LIVE;
+    String cost = trust.validUntil() == 0 ? " No row is trusted." : " Rows may be missing.";
+    String line = trust + (live ? "" : cost);
+    warned.put(trust.topic(), line);
+    if (last == null ? !live : !line.equals(last)) {
+      terminal().warn(line);
     }
   }
 }

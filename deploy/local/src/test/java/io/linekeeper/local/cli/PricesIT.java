@@ -68,8 +68,18 @@ class PricesIT {
             parse(whileLive("prices", file, "--best", "--book", MODEL + "=sportsbook").succeeds()))
         .anyMatch(PricesIT::isModel);
 
+    String key =
+        prices.stream()
+            .filter(price -> price.get("provider").asText().equals("unabated"))
+            .findAny()
+            .orElseThrow()
+            .get("sourceKey")
+            .asText();
+    assertThat(Outcome.of("explain", file, lines.name(), "lines", key + "@1.5").succeeds())
+        .contains("a price of the row " + key);
+
     try (Background follower =
-        new Background(scenario.folder(), "prices", file, "--best", "--follow")) {
+        new Background(scenario.folder(), "prices", file, "--best", "--follow", "--heartbeat")) {
       await("the best prices")
           .untilAsserted(() -> assertThat(held(follower)).isEqualTo(Set.copyOf(best)));
       odds.provider().step(100);
@@ -86,6 +96,12 @@ class PricesIT {
       job.cancel();
 
       await("no price").untilAsserted(() -> assertThat(held(follower)).isEmpty());
+      await("the end of trust")
+          .untilAsserted(
+              () ->
+                  assertThat(follower.lines())
+                      .contains("{\"validUntil\":0}")
+                      .anyMatch(line -> line.matches("\\{\"validUntil\":\\d{13}}")));
       assertThat(follower.stop().err()).contains("No row is trusted", "channel sources");
     }
   }
@@ -101,6 +117,9 @@ class PricesIT {
   private static Set<JsonNode> held(Background follower) throws IOException {
     Map<String, JsonNode> held = new HashMap<>();
     for (JsonNode line : parse(String.join("\n", follower.lines()))) {
+      if (line.has("validUntil")) {
+        continue;
+      }
       held.compute(
           line.get("feed") + " " + line.get("key"),
           (key, old) -> line.has("removed") ? null : line);
