@@ -69,6 +69,8 @@ class SimulatorServerTest {
     start(SimulatorOptions.tiny(1), ServerOptions.loopback());
     Inbox inbox = new Inbox();
     connect(inbox);
+    // The handshake can end before the provider has taken the stream.
+    await().until(() -> sharp.openStreams() == 1);
 
     try (BufferedReader second = sse()) {
       assertThat(second.readLine()).isEqualTo("retry: 3000");
