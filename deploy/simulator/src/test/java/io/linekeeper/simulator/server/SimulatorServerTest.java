@@ -68,15 +68,15 @@ class SimulatorServerTest {
   void aSecondStreamOnTheKeyDisplacesTheFirst() throws Exception {
     start(SimulatorOptions.tiny(1), ServerOptions.loopback());
     Inbox inbox = new Inbox();
-    connect(inbox);
-    // The handshake can end before the provider has taken the stream.
-    await().until(() -> sharp.openStreams() == 1);
+    WebSocket first = connect(inbox);
+    inbox.next("connected");
 
     try (BufferedReader second = sse()) {
       assertThat(second.readLine()).isEqualTo("retry: 3000");
       assertThat(inbox.closed.get()).isEqualTo("4001 displaced by newer session");
       assertThat(sharp.openStreams()).isEqualTo(1);
     }
+    assertThat(first.isInputClosed()).isTrue();
     await().until(() -> sharp.openStreams() == 0);
   }
 
@@ -244,6 +244,11 @@ class SimulatorServerTest {
     public CompletionStage<?> onClose(WebSocket socket, int code, String reason) {
       closed.complete(code + " " + reason);
       return null;
+    }
+
+    @Override
+    public void onError(WebSocket socket, Throwable error) {
+      closed.completeExceptionally(error);
     }
   }
 }
