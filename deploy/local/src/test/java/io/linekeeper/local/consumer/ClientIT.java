@@ -55,7 +55,7 @@ class ClientIT {
     assertNoGhost(
         scenario,
         topic -> {
-          Cleaner.hurry(scenario.cluster(), topic.name, 500);
+          Cleaner.hurry(scenario.cluster(), topic.name, 2_000);
           topic.remove("ghost");
           await("the cleaner")
               .until(
