@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FollowerSteps implements AutoCloseable {
   private static final Pattern DATA_TOPIC = Pattern.compile("([\\w.-]+)\\.[\\w-]+\\.[\\w-]+");
+  private static final String JOBS_HEADER = "linekeeper";
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Duration POLL_DURING_LOOKUP = Duration.ofMillis(5);
   private static final long MIN_LOOKUP_PAUSE_MS = 50;
@@ -179,7 +180,8 @@ final class FollowerSteps implements AutoCloseable {
           }
           topic.rows.onRecord(partition.partition(), record.offset(), nowMs);
           String key = Objects.requireNonNullElse(record.key(), "");
-          Row row = Row.parse(record.topic(), key, record.value());
+          boolean own = record.headers().lastHeader(JOBS_HEADER) != null;
+          Row row = Row.parse(record.topic(), key, record.value(), own);
           observer.onRecord(record.topic(), key, row, record.timestamp());
           if (row == null && record.value() != null) {
             observer.onForeignRecord(record.topic(), key);

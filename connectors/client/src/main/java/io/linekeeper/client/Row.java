@@ -42,18 +42,26 @@ public final class Row {
    * record that is no envelope of this key.
    */
   public static @Nullable Row parse(String topic, String key, byte @Nullable [] value) {
+    return parse(topic, key, value, false);
+  }
+
+  /**
+   * @param own the record has the job's header, so it is sound and ends with its row, most of which
+   *     need not be read
+   */
+  static @Nullable Row parse(String topic, String key, byte @Nullable [] value, boolean own) {
     if (value == null) {
       return null;
     }
     Row row = new Row(topic, key, value);
     try (JsonParser json = Json.MAPPER.createParser(value)) {
-      return json.nextToken() == JsonToken.START_OBJECT && row.read(json) ? row : null;
+      return json.nextToken() == JsonToken.START_OBJECT && row.read(json, own) ? row : null;
     } catch (IOException e) {
       return null;
     }
   }
 
-  private boolean read(JsonParser json) throws IOException {
+  private boolean read(JsonParser json, boolean own) throws IOException {
     boolean hasKey = false;
     boolean hasRow = false;
     for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
@@ -69,7 +77,10 @@ public final class Row {
         case "row" -> {
           hasRow = value == JsonToken.START_OBJECT;
           if (hasRow) {
-            readBook(json);
+            readBook(json, own);
+          }
+          if (own) {
+            return hasKey && hasRow;
           }
         }
         default -> {}
@@ -79,11 +90,14 @@ public final class Row {
     return hasKey && hasRow && json.nextToken() == null;
   }
 
-  private void readBook(JsonParser json) throws IOException {
+  private void readBook(JsonParser json, boolean stopThere) throws IOException {
     for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
       json.nextToken();
       if (field.equals("sportsbook")) {
         book = json.getValueAsString();
+        if (stopThere) {
+          return;
+        }
       }
       json.skipChildren();
     }

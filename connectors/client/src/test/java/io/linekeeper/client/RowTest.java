@@ -24,6 +24,16 @@ final class RowTest {
   }
 
   @Test
+  void theJobsOwnRecordIsReadAlike() {
+    String envelope =
+        "{'key':'a','doubt':'d','expiresAt':5,'row':{'id':{},'sportsbook':'s','n':1}}";
+
+    assertThat(Row.parse("p.f.c", "a", Reading.bytes(envelope), true))
+        .usingRecursiveComparison()
+        .isEqualTo(parse(envelope));
+  }
+
+  @Test
   void everyDigitIsKept() {
     String digits = "1." + "0123456789".repeat(200) + "0";
 

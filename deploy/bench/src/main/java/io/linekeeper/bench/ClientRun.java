@@ -9,6 +9,7 @@ import io.linekeeper.job.config.JobConfig;
 import io.linekeeper.job.kafka.Sinks;
 import io.linekeeper.job.kafka.TopicAdmin;
 import io.linekeeper.job.kafka.Topics;
+import io.linekeeper.schema.message.Outgoing;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -37,6 +38,7 @@ final class ClientRun {
   private static final int WARM_UP_SECONDS = 20;
   private static final int MEASURED_SECONDS = 20;
   private static final int STATUS_MS = 2_000;
+  private static final byte[] STAMP = "P".getBytes(UTF_8);
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final Lab lab;
@@ -184,7 +186,13 @@ final class ClientRun {
   private void send(KafkaProducer<byte[], byte[]> producer, int slot) {
     var unused =
         producer.send(
-            new ProducerRecord<>(topic, envelopes.key(slot), envelopes.envelope(slot)),
+            Sinks.record(
+                new Outgoing(
+                    topic,
+                    envelopes.key(slot),
+                    envelopes.envelope(slot),
+                    STAMP,
+                    System.currentTimeMillis())),
             (stored, failure) -> {
               if (failure == null) {
                 ends.set(stored.partition(), stored.offset() + 1);
