@@ -18,6 +18,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,10 @@ public final class ClientProcess {
     ClientProcess process = new ClientProcess(Integer.parseInt(args[3]), Integer.parseInt(args[4]));
     process.open(Reader.valueOf(args[0]), args[1], args[2]);
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    process.begin(Arrays.stream(input.readLine().split(" ")).mapToLong(Long::parseLong).toArray());
+    process.begin(
+        Arrays.stream(Objects.requireNonNull(input.readLine()).split(" "))
+            .mapToLong(Long::parseLong)
+            .toArray());
     input.transferTo(Writer.nullWriter());
     process.printFigures();
     Runtime.getRuntime().halt(0);
