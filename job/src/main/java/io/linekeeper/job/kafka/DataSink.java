@@ -45,7 +45,10 @@ class DataSink implements Sink<Outgoing>, SupportsWriterState<Outgoing, KafkaWri
     if (recipe.transactionalIdPrefix() != null) {
       LeakedAdminClient.close(writer);
     }
-    return new QuietlyClosingWriter(writer);
+    QuietlyClosingWriter quiet = new QuietlyClosingWriter(writer);
+    return recipe.urgent()
+        ? new BacklogBatcher<>(quiet, context.getProcessingTimeService())
+        : quiet;
   }
 
   @Override
