@@ -20,8 +20,9 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * Times the commands, each as a process from its start to its exit, on a topic of odds. The topic
- * has a snapshot and then twice as many updates, and the status topic a record for every five keys.
+ * Times the commands and the SQL source, each as a process from its start to its exit, on a topic
+ * of odds. The topic has a snapshot and then twice as many updates, and the status topic a record
+ * for every five keys.
  */
 final class CommandsRun {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -68,6 +69,11 @@ final class CommandsRun {
     requireTruth(time(job, "trustedTable", "table", Setup.FEED, CHANNEL, "--trusted"));
     require(pricedKeys(time(job, "prices", "prices")) == keys, "prices lacks some keys.");
 
+    for (SqlProcess.Content content : SqlProcess.Content.values()) {
+      odds.send();
+      query(job, topic, content);
+    }
+    job.awaitLive(System.currentTimeMillis());
     job.verify(topic, odds);
     List<String> table = time(job, "table", "table", Setup.FEED, CHANNEL);
     requireTruth(table);
@@ -117,6 +123,15 @@ final class CommandsRun {
     job.awaitLive(System.currentTimeMillis());
   }
 
+  private void query(LabJob job, String topic, SqlProcess.Content content)
+      throws IOException, InterruptedException {
+    String figure = content == SqlProcess.Content.ROWS ? "sqlRows" : "sqlPrices";
+    String brokers = job.config.kafka().bootstrapServers();
+    List<String> arguments =
+        List.of(SqlProcess.class.getName(), content.name(), brokers, topic, String.valueOf(keys));
+    time(job, figure, job.java(figure, arguments));
+  }
+
   /** A job with no state reads all of its topic before it connects. */
   private void readBack(LabJob job, String topic) throws IOException {
     int streams = odds.streams();
@@ -130,11 +145,15 @@ final class CommandsRun {
     }
   }
 
-  /** Returns what the command printed. */
   private static List<String> time(LabJob job, String figure, String command, String... options)
       throws IOException, InterruptedException {
+    return time(job, figure, job.command(command, options));
+  }
+
+  /** Takes a process that has just started, and returns what it printed. */
+  private static List<String> time(LabJob job, String figure, Child child)
+      throws IOException, InterruptedException {
     long beganAtNs = System.nanoTime();
-    Child child = job.command(command, options);
     job.awaitExit(child);
     job.note(figure + "Seconds", Duration.ofNanos(System.nanoTime() - beganAtNs).toMillis() / 1e3);
     return Files.readAllLines(child.output());

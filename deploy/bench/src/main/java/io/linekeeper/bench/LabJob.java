@@ -107,6 +107,11 @@ final class LabJob implements AutoCloseable {
     List<String> arguments =
         new ArrayList<>(List.of(Linekeeper.class.getName(), name, file.toString()));
     arguments.addAll(List.of(options));
+    return java(name, arguments);
+  }
+
+  /** Starts a main class, which is the first of the arguments. */
+  Child java(String name, List<String> arguments) throws IOException {
     Child child = lab.java(folder.resolve(children.size() + "-" + name + ".txt"), arguments);
     children.add(child);
     return child;

@@ -32,6 +32,8 @@ enum Target {
   TABLE("tableGrowth", Measure.COMMANDS, "tableSeconds", Bound.AT_MOST, 10),
   TRUSTED_TABLE("trustedTableGrowth", Measure.COMMANDS, "trustedTableSeconds", Bound.AT_MOST, 10),
   PRICES("pricesGrowth", Measure.COMMANDS, "pricesSeconds", Bound.AT_MOST, 10),
+  SQL_ROWS("sqlRowsGrowth", Measure.COMMANDS, "sqlRowsSeconds", Bound.AT_MOST, 10),
+  SQL_PRICES("sqlPricesGrowth", Measure.COMMANDS, "sqlPricesSeconds", Bound.AT_MOST, 10),
   EXPLAIN("explainGrowth", Measure.COMMANDS, "explainSeconds", Bound.AT_MOST, 10),
   STATUS("statusGrowth", Measure.COMMANDS, "statusSeconds", Bound.AT_MOST, 10),
   REPLAY("replayGrowth", Measure.COMMANDS, "replaySeconds", Bound.AT_MOST, 10),
@@ -79,7 +81,7 @@ enum Target {
       case RECOVERY -> Side.LINEKEEPER.label(Measure.HEADLINE) + ".startSeconds";
       case TENFOLD, PARALLELISM -> THROUGHPUT.numerator();
       case BOARD_CPU, BOARD_JOURNAL, RECONNECT_CPU, RECONNECT_P99 -> null;
-      case TABLE, TRUSTED_TABLE, PRICES, EXPLAIN, STATUS, REPLAY, READ_BACK ->
+      case TABLE, TRUSTED_TABLE, PRICES, SQL_ROWS, SQL_PRICES, EXPLAIN, STATUS, REPLAY, READ_BACK ->
           measure + ".small." + figure;
       default -> Side.BASELINE.label(measure) + "." + figure;
     };
