@@ -9,6 +9,7 @@ import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
@@ -38,6 +39,13 @@ public final class SqlProcess {
 
   /** Takes the content, the broker, the topic and the number of keys. */
   public static void main(String[] args) {
+    // Flink's threads would keep the process alive after a failure.
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, failure) -> {
+              failure.printStackTrace();
+              System.exit(1);
+            });
     Content content = Content.valueOf(args[0]);
     String table =
         """
@@ -56,16 +64,13 @@ public final class SqlProcess {
                   .toChangelogStream(tables.sqlQuery("SELECT * FROM t"))
                   .sinkTo(new KeyCounter(Integer.parseInt(args[3])));
             });
-    var unused =
-        flink
-            .cluster()
-            .requestJobResult(query)
-            .thenAccept(
-                ended -> {
-                  ended.getSerializedThrowable().ifPresent(Throwable::printStackTrace);
-                  COMPLETE.complete(false);
-                });
-    System.exit(COMPLETE.join() ? 0 : 1);
+    Object first =
+        CompletableFuture.anyOf(COMPLETE, flink.cluster().requestJobResult(query)).join();
+    if (first instanceof JobResult ended) {
+      throw new IllegalStateException(
+          "The query ended early.", ended.getSerializedThrowable().orElse(null));
+    }
+    System.exit(0);
   }
 
   private record KeyCounter(int expected) implements Sink<Row> {

@@ -8,7 +8,7 @@ import java.util.Arrays;
  * from a key alone when its change was due.
  */
 public final class OddsEnvelopes {
-  /** The job's producer lingers for this long, so its records come in such bursts. */
+  /** Records come in bursts this far apart, as the rows of a provider's frames do. */
   public static final int BURST_MS = 5;
 
   /**
