@@ -47,14 +47,10 @@ public final class Topology {
         .set(StateBackendOptions.STATE_BACKEND, CheckedRocksDb.class.getName());
   }
 
-  /** Creates or checks the topics, which fails sooner than the job would, and builds the job. */
-  public static void build(StreamExecutionEnvironment env, JobConfig config) {
-    build(env, config, SubmissionIds.next(), null);
-  }
-
   /**
-   * The same, for the submission with this id.
+   * Creates or checks the topics, which fails sooner than the job would, and builds the job.
    *
+   * @param owner the submission's id
    * @param ended an earlier submission whose process has gone, so that the job need not wait for
    *     its statuses to expire
    */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.linekeeper.job.Topology;
 import io.linekeeper.job.config.ConfigFile;
 import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.job.kafka.SubmissionIds;
 import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.job.kafka.Topics;
 import io.linekeeper.local.EmbeddedFlink;
@@ -142,7 +143,8 @@ public final class Scenario implements AutoCloseable {
   /** Starts the job from a savepoint or a retained checkpoint. */
   public Job restore(String snapshot) {
     JobConfig config = config();
-    Job job = submit(config, snapshot, env -> Topology.build(env, config));
+    Job job =
+        submit(config, snapshot, env -> Topology.build(env, config, SubmissionIds.next(), null));
     watch(config);
     return job;
   }

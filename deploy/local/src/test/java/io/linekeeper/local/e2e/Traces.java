@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.linekeeper.job.Topology;
 import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.job.kafka.SubmissionIds;
 import io.linekeeper.job.kafka.TopicReader;
 import io.linekeeper.simulator.Json;
 import java.io.IOException;
@@ -41,7 +42,7 @@ final class Traces {
 
   static String jobGraph(JobConfig config) throws IOException {
     StreamExecutionEnvironment env = new StreamExecutionEnvironment(Topology.flinkOptions(config));
-    Topology.build(env, config);
+    Topology.build(env, config, SubmissionIds.next(), null);
     return text(InstantiationUtil.serializeObject(env.getStreamGraph().getJobGraph()));
   }
 

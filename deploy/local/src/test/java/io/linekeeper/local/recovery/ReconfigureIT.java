@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.linekeeper.job.Topology;
 import io.linekeeper.job.config.JobConfig;
+import io.linekeeper.job.kafka.SubmissionIds;
 import io.linekeeper.local.EmbeddedBroker;
 import io.linekeeper.local.e2e.EndToEnd;
 import io.linekeeper.local.e2e.Feed;
@@ -93,7 +94,9 @@ class ReconfigureIT {
       JobConfig config = scenario.config();
       JobConfig elsewhere =
           config.withKafka(config.kafka().withBootstrapServers(other.bootstrapServers()));
-      Job job = scenario.submit(elsewhere, null, env -> Topology.build(env, elsewhere));
+      Job job =
+          scenario.submit(
+              elsewhere, null, env -> Topology.build(env, elsewhere, SubmissionIds.next(), null));
       scenario.simulator().move(200);
       await("a stream").until(() -> odds.feed().provider().openStreams() == 1);
       job.awaitCheckpoint();
