@@ -38,6 +38,12 @@ final class BacklogBatcher<S> implements StatefulSinkWriter<Outgoing, S> {
   private long heldBytes;
   private boolean timerSet;
 
+  /**
+   * Kafka's writer throws for a lost record only once, and a task runs on for a moment after its
+   * timer has thrown. No flush may succeed in that moment.
+   */
+  private @Nullable Exception failure;
+
   BacklogBatcher(StatefulSinkWriter<Outgoing, S> writer, ProcessingTimeService time) {
     this.writer = writer;
     this.time = time;
@@ -80,8 +86,16 @@ final class BacklogBatcher<S> implements StatefulSinkWriter<Outgoing, S> {
   }
 
   private void release() throws IOException, InterruptedException {
-    for (Outgoing record : held) {
-      writer.write(record, NO_CONTEXT);
+    if (failure != null) {
+      throw new IOException("An earlier record did not reach Kafka.", failure);
+    }
+    try {
+      for (Outgoing record : held) {
+        writer.write(record, NO_CONTEXT);
+      }
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      failure = e;
+      throw e;
     }
     held.clear();
     heldBytes = 0;

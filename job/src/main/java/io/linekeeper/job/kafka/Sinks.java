@@ -133,7 +133,8 @@ public final class Sinks {
    * Makes Flink's Kafka sink where it runs, since only there can its topics' limits be looked up.
    *
    * @param transactionalIdPrefix null for at-least-once
-   * @param urgent consumers see each record as soon as it is sent, so it hardly waits for others
+   * @param urgent consumers see each record as soon as it is sent, so it hardly waits for others.
+   *     Its writer is a {@link BacklogBatcher}, which cannot commit a transaction.
    */
   record Recipe(
       KafkaSettings kafka,

@@ -2,12 +2,15 @@ package io.linekeeper.job.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.linekeeper.schema.message.Outgoing;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
 import org.apache.flink.streaming.runtime.tasks.TestProcessingTimeService;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +21,7 @@ class BacklogBatcherTest {
   private final List<String> written = new ArrayList<>();
   private final TestProcessingTimeService time = new TestProcessingTimeService();
   private final BacklogBatcher<Void> batcher = new BacklogBatcher<>(new Recorder(), time);
+  private @Nullable IOException failsOnce;
 
   @BeforeEach
   void setTheClock() throws Exception {
@@ -73,6 +77,18 @@ class BacklogBatcherTest {
   }
 
   @Test
+  void noFlushSucceedsOnceTheTimerHasMetALostRecord() throws Exception {
+    write("a", LATE);
+    IOException lost = new IOException("lost");
+    failsOnce = lost;
+
+    assertThatThrownBy(() -> time.advance(BacklogBatcher.HOLD_MS)).isSameAs(lost);
+    assertThatThrownBy(() -> batcher.write(Outgoing.FLUSH, null)).hasCause(lost);
+    assertThatThrownBy(() -> batcher.flush(false)).hasCause(lost);
+    assertThat(written).isEmpty();
+  }
+
+  @Test
   void whatIsHeldIsBounded() throws Exception {
     write("a", LATE);
     byte[] large = new byte[BacklogBatcher.MAX_HELD_BYTES];
@@ -88,7 +104,12 @@ class BacklogBatcherTest {
 
   private final class Recorder implements StatefulSinkWriter<Outgoing, Void> {
     @Override
-    public void write(Outgoing record, Context context) {
+    public void write(Outgoing record, Context context) throws IOException {
+      IOException failure = failsOnce;
+      failsOnce = null;
+      if (failure != null) {
+        throw failure;
+      }
       written.add(record.isFlush() ? "FLUSH" : new String(record.key(), UTF_8));
     }
 
