@@ -29,6 +29,10 @@ final class CommandsRun {
   private static final int KEYS_PER_STATUS = 5;
   private static final String CHANNEL = "odds";
 
+  private interface Launch {
+    Child start() throws IOException;
+  }
+
   private final SharpOdds odds;
   private final int keys;
 
@@ -70,6 +74,7 @@ final class CommandsRun {
     require(pricedKeys(time(job, "prices", "prices")) == keys, "prices lacks some keys.");
 
     for (SqlProcess.Content content : SqlProcess.Content.values()) {
+      // An update starts that minute afresh.
       odds.send();
       query(job, topic, content);
     }
@@ -129,7 +134,7 @@ final class CommandsRun {
     String brokers = job.config.kafka().bootstrapServers();
     List<String> arguments =
         List.of(SqlProcess.class.getName(), content.name(), brokers, topic, String.valueOf(keys));
-    time(job, figure, job.java(figure, arguments));
+    time(job, figure, () -> job.java(figure, arguments));
   }
 
   /** A job with no state reads all of its topic before it connects. */
@@ -147,13 +152,14 @@ final class CommandsRun {
 
   private static List<String> time(LabJob job, String figure, String command, String... options)
       throws IOException, InterruptedException {
-    return time(job, figure, job.command(command, options));
+    return time(job, figure, () -> job.command(command, options));
   }
 
-  /** Takes a process that has just started, and returns what it printed. */
-  private static List<String> time(LabJob job, String figure, Child child)
+  /** Returns what the process printed. */
+  private static List<String> time(LabJob job, String figure, Launch launch)
       throws IOException, InterruptedException {
     long beganAtNs = System.nanoTime();
+    Child child = launch.start();
     job.awaitExit(child);
     job.note(figure + "Seconds", Duration.ofNanos(System.nanoTime() - beganAtNs).toMillis() / 1e3);
     return Files.readAllLines(child.output());

@@ -55,8 +55,9 @@ class BacklogBatcherTest {
   void aFreshRecordTakesTheLateOnesAlongAndOvertakesNone() throws Exception {
     write("a", LATE);
     write("b", NOW);
-    time.advance(BacklogBatcher.HOLD_MS);
+    assertThat(written).containsExactly("a", "b");
 
+    time.advance(BacklogBatcher.HOLD_MS);
     assertThat(written).containsExactly("a", "b");
   }
 
